@@ -43,30 +43,36 @@ function(folder_sources result root)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-# What the command and the extension share. It reaches SQLite only through sqlite3ext.h.
-folder_sources(core_sources src base text evaluate score vectors learn model store sql)
+folder_sources(library_sources src *)
 embed_files(embedded_source schema/*.sql queries/*.sql src/text/*.txt
             src/report/*.html src/report/*.css src/report/*.js
             OUTSIDE chart.js=${CHART_JS} chart.js.licence=${CHART_JS_LICENCE})
-add_library(fstore_core STATIC ${core_sources} ${embedded_source})
-target_include_directories(fstore_core PUBLIC src)
-target_include_directories(fstore_core SYSTEM PUBLIC ${SQLite3_INCLUDE_DIRS})
-target_link_libraries(fstore_core PUBLIC
+set(core_dependencies
   Boost::headers Eigen3::Eigen fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb
   PkgConfig::xxhash ${STEMMER_LIBRARY})
-
-# What only the command needs.
-folder_sources(command_sources src read audit upkeep jobs check export experiment report cli)
-add_library(fstore_command STATIC ${command_sources})
-target_include_directories(fstore_command SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
-target_compile_definitions(fstore_command PRIVATE
-  FSTORE_VERSION="${PROJECT_VERSION}" FSTORE_STEMMER_VERSION="${STEMMER_VERSION}")
-target_link_libraries(fstore_command PUBLIC
-  fstore_core CLI11::CLI11 LibArchive::LibArchive LibXml2::LibXml2 simdjson::simdjson SQLiteCpp SQLite::SQLite3
+set(store_dependencies
+  CLI11::CLI11 LibArchive::LibArchive LibXml2::LibXml2 simdjson::simdjson SQLiteCpp SQLite::SQLite3
   tomlplusplus::tomlplusplus)
 
+add_library(fstore_objects OBJECT ${library_sources} ${embedded_source})
+target_include_directories(fstore_objects PRIVATE src)
+target_include_directories(fstore_objects SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
+target_compile_definitions(fstore_objects PRIVATE
+  FSTORE_VERSION="${PROJECT_VERSION}" FSTORE_STEMMER_VERSION="${STEMMER_VERSION}")
+target_link_libraries(fstore_objects PRIVATE ${core_dependencies} ${store_dependencies})
+
+# The library, with only what models in memory and the SQL functions need. It links no SQLite.
+add_library(fstore_core STATIC $<TARGET_OBJECTS:fstore_objects>)
+target_include_directories(fstore_core PUBLIC src)
+target_include_directories(fstore_core SYSTEM PUBLIC ${SQLite3_INCLUDE_DIRS})
+target_link_libraries(fstore_core PUBLIC ${core_dependencies})
+
+# The same library, for a program that also reads files and opens stores.
+add_library(fstore_library INTERFACE)
+target_link_libraries(fstore_library INTERFACE fstore_core ${store_dependencies})
+
 add_executable(fstore src/main.cpp)
-target_link_libraries(fstore PRIVATE fstore_command)
+target_link_libraries(fstore PRIVATE fstore_library)
 
 add_executable(generate_documents EXCLUDE_FROM_ALL tools/benchmark/generate.cpp)
 target_include_directories(generate_documents PRIVATE src)

@@ -4,13 +4,13 @@ add_library(test_support OBJECT main.cpp)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 target_sources(test_support PRIVATE ${support_sources})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC fstore_command doctest::doctest)
+target_link_libraries(test_support PUBLIC fstore_library doctest::doctest)
 target_compile_definitions(test_support
   PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   PRIVATE FSTORE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FSTORE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # One program per folder, named FOLDER_tests.
-foreach(folder base text read score vectors learn evaluate audit store end_to_end faults experiments corpora)
+foreach(folder base text read terms features learn evaluate audit store end_to_end faults experiments corpora)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
   if(sources)
     add_executable(${folder}_tests ${sources})

@@ -80,7 +80,7 @@ class Buckets {
   Buckets() = default;
 
   /// Within a bucket, the rows keep the order that they are given in.
-  Buckets(Rows rows, std::span<const std::uint64_t> keys)
+  Buckets(Indices rows, std::span<const std::uint64_t> keys)
       : rows_(std::move(rows)), earlier_(keys.size()) {
     std::ranges::stable_sort(rows_, {}, [&](std::uint32_t row) { return keys[row]; });
     for (std::uint32_t at = 0, first = 0; at < rows_.size(); ++at) {
@@ -90,7 +90,7 @@ class Buckets {
   }
 
   /// Appends the first and the last few of the rows before this one in its bucket.
-  void add_candidates(std::uint32_t row, Rows& candidates) const {
+  void add_candidates(std::uint32_t row, Indices& candidates) const {
     const auto earlier = std::span(rows_).subspan(earlier_[row].first, earlier_[row].second);
     const std::size_t few = std::min(reach, earlier.size());
     for (const auto end : {earlier.first(few), earlier.last(few)})
@@ -98,11 +98,11 @@ class Buckets {
   }
 
  private:
-  Rows rows_;
+  Indices rows_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> earlier_;  // by row: a start and a count
 };
 
-std::vector<Buckets> fill_buckets(const std::vector<Shingles>& shingles, const Rows& order,
+std::vector<Buckets> fill_buckets(const std::vector<Shingles>& shingles, const Indices& order,
                                   std::size_t width) {
   Grid<std::uint64_t> keys(bands + 1, shingles.size());
   parallel_ranges(shingles.size(), step, [&](std::size_t begin, std::size_t end) {
@@ -120,14 +120,14 @@ int worry(const Copy& copy) { return 2 * int{copy.straddles} + int{copy.labels_d
 
 /// Each copy's original must come before it in the list, if it is in the list at all.
 std::vector<Copy> rank_copies(std::vector<Copy> copies, std::size_t rows) {
-  Rows group = all_rows(rows);
-  Rows sizes(rows, 1);
+  Indices group = all_rows(rows);
+  Indices sizes(rows, 1);
   for (const Copy& copy : copies) ++sizes[group[copy.row] = group[copy.original]];
   for (Copy& copy : copies) copy.group_size = sizes[group[copy.row]];
 
   std::ranges::stable_sort(copies, {}, [](const Copy& copy) { return -copy.similarity; });
   std::map<std::pair<std::uint32_t, int>, std::uint32_t> taken;
-  Rows turn(rows);
+  Indices turn(rows);
   for (const Copy& copy : copies) turn[copy.row] = taken[{group[copy.row], worry(copy)}]++;
   std::ranges::stable_sort(copies, {}, [&](const Copy& copy) {
     return std::tuple(-worry(copy), turn[copy.row], -copy.similarity, ~copy.group_size);
@@ -143,13 +143,13 @@ std::vector<Copy> find_copies(const Corpus& corpus, const Labels& labels,
   parallel_ranges(shingles.size(), step, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) shingles[row] = shingles_of(corpus, row);
   });
-  Rows order = all_rows(corpus.rows());
+  Indices order = all_rows(corpus.rows());
   std::erase_if(order, [&](std::uint32_t row) { return shingles[row].empty(); });
   std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return sides[row]; });
   const std::vector<Buckets> buckets = fill_buckets(shingles, order, band_width(least_similarity));
 
   const auto worst_copy = [&](std::uint32_t row) {
-    Rows candidates;
+    Indices candidates;
     for (const Buckets& band : buckets) band.add_candidates(row, candidates);
     std::ranges::sort(candidates);
     candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());

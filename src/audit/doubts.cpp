@@ -12,7 +12,7 @@ Doubt doubt_of(std::int64_t document_id, const Decision& decision, std::span<con
   std::vector<double> chances(scores.size());
   decision.probabilities(scores, chances);
   if (decision.single_label()) {
-    const Rows best = best_positions(chances, 2);
+    const Indices best = best_positions(chances, 2);
     return {document_id, best.front(), 1 - (chances[best.front()] - chances[best.back()])};
   }
   for (double& chance : chances) chance = 1 - std::abs(2 * chance - 1);

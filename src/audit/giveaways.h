@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "score/contingency.h"
-#include "score/dataset.h"
-#include "score/terms.h"
+#include "terms/contingency.h"
+#include "terms/terms.h"
+#include "text/dataset.h"
 
 namespace fstore {
 

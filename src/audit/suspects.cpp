@@ -29,7 +29,7 @@ void soften(std::span<double> scores, double sharpness) {
 }
 
 /// Temperature scaling (Guo et al. 2017), on a sample, with a likelihood that expects mistakes.
-double fit_sharpness(const Scores& scores, const Labels& labels, const Rows& rows) {
+double fit_sharpness(const Scores& scores, const Labels& labels, const Indices& rows) {
   const std::size_t stride = 1 + rows.size() / 2000;
   std::pair best(-HUGE_VAL, 1.0);
   std::vector<double> chances;
@@ -53,9 +53,9 @@ double fit_sharpness(const Scores& scores, const Labels& labels, const Rows& row
 ///   P(a score this low | not in the category) / P(a score this low | in it).
 std::vector<double> evidence_bounds(const Scores& scores, const Labels& labels) {
   std::vector<double> bounds(labels.of_row.items.size());
-  std::vector<Rows> members = labels.members();
+  std::vector<Indices> members = labels.members();
   parallel_for(members.size(), [&](std::size_t category) {
-    Rows& inside = members[category];
+    Indices& inside = members[category];
     const auto score_of = [&](std::uint32_t row) { return scores[row][category]; };
     std::ranges::stable_sort(inside, {}, score_of);
     std::vector<double> others_up_to(inside.size() + 1);
@@ -83,7 +83,7 @@ std::vector<Suspect> ranked(std::vector<Suspect> suspects) {
 }  // namespace
 
 std::vector<Suspect> single_label_suspects(std::span<const Scores> opinions, const Labels& labels) {
-  Rows judged = all_rows(labels.rows());
+  Indices judged = all_rows(labels.rows());
   std::erase_if(judged, [&](std::uint32_t row) {
     return labels.of_row[row].size() != 1 ||
            std::ranges::any_of(opinions, [&](const Scores& scores) {
@@ -149,10 +149,10 @@ std::vector<Suspect> multi_label_suspects(Scores scores, const Labels& labels) {
   return ranked(std::move(suspects));
 }
 
-Rows distrusted_rows(std::span<const Suspect> suspects, const Labels& labels) {
+Indices distrusted_rows(std::span<const Suspect> suspects, const Labels& labels) {
   const std::vector<std::uint32_t> sizes = labels.sizes();
   std::vector<std::uint32_t> taken(sizes.size());
-  Rows rows;
+  Indices rows;
   for (const Suspect& suspect : suspects) {
     if (!suspect.given || suspect.score <= mistake_rate) continue;
     if (2 * ++taken[*suspect.given] < sizes[*suspect.given]) rows.push_back(suspect.row);

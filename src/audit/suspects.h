@@ -36,6 +36,6 @@ std::vector<Suspect> multi_label_suspects(Scores scores, const Labels& labels);
 
 /// The ascending rows that are better left out of training: those whose label the text speaks
 /// against, but never more than half of a category.
-Rows distrusted_rows(std::span<const Suspect> suspects, const Labels& labels);
+Indices distrusted_rows(std::span<const Suspect> suspects, const Labels& labels);
 
 }  // namespace fstore

@@ -5,8 +5,8 @@
 
 namespace fstore {
 
-Rows all_rows(std::size_t count) {
-  Rows rows(count);
+Indices all_rows(std::size_t count) {
+  Indices rows(count);
   std::iota(rows.begin(), rows.end(), 0);
   return rows;
 }
@@ -28,8 +28,8 @@ std::vector<std::uint32_t> Labels::sizes() const {
   return sizes;
 }
 
-std::vector<Rows> Labels::members() const {
-  std::vector<Rows> members(categories.size());
+std::vector<Indices> Labels::members() const {
+  std::vector<Indices> members(categories.size());
   for (std::uint32_t row = 0; row < rows(); ++row) {
     for (const std::uint32_t category : of_row[row]) members[category].push_back(row);
   }

@@ -10,10 +10,10 @@
 namespace fstore {
 
 /// Positions of documents within one loaded collection.
-using Rows = std::vector<std::uint32_t>;
+using Indices = std::vector<std::uint32_t>;
 
 /// 0, 1, ..., count - 1.
-Rows all_rows(std::size_t count);
+Indices all_rows(std::size_t count);
 
 /// Which categories each document of a collection is in.
 struct Labels {
@@ -30,7 +30,7 @@ struct Labels {
   std::vector<std::uint32_t> sizes() const;
 
   /// The rows of each category, ascending.
-  std::vector<Rows> members() const;
+  std::vector<Indices> members() const;
 
   /// Those rows alone. The categories stay, so some may be left with no document.
   Labels select(std::span<const std::uint32_t> rows) const;

@@ -1,93 +1,56 @@
 #include "base/options.h"
 
-#include <algorithm>
-
-#include "base/error.h"
-#include "base/numbers.h"
-#include "base/strings.h"
-
 namespace fstore {
-
-namespace {
-
-template <class Number>
-Number parse(const Option& option, const std::string& text, Number least, Number most,
-             std::string_view kind) {
-  const std::optional<Number> value = number_in<Number>(text);
-  if (!value || !(*value >= least && *value <= most)) {
-    fail("--{}: expected {} from {} to {}, found '{}'", option.name, kind, least, most, text);
-  }
-  return *value;
-}
-
-}  // namespace
 
 OptionList operator+(OptionList left, const OptionList& right) {
   left.insert(left.end(), right.begin(), right.end());
   return left;
 }
 
-std::string Options::text(const Option& option) const {
-  const auto found = given_.find(option.name);
-  return found == given_.end() ? std::string(option.fallback) : found->second;
-}
-
-bool Options::flag(const Option& option) const {
-  const std::string value = text(option);
-  if (value == "true") return true;
-  if (value.empty() || value == "false") return false;
-  fail("--{}: expected true or false, found '{}'", option.name, value);
-}
-
-std::int64_t Options::integer(const Option& option, std::int64_t least, std::int64_t most) const {
-  return parse(option, text(option), least, most, "a whole number");
-}
-
-double Options::number(const Option& option, double least, double most) const {
-  return parse(option, text(option), least, most, "a number");
-}
-
-std::size_t Options::choice(const Option& option) const {
-  const auto choices = split(option.value, "|");
-  const auto found = std::ranges::find(choices, text(option));
-  if (found == choices.end()) {
-    fail("--{}: expected one of {}, found '{}'", option.name, join(choices, ", "), text(option));
+void parse_options(const OptionList& options, const StringMap& given) {
+  for (const auto& [name, text] : given) {
+    if (std::ranges::count(options, name, &Option::name) == 0)
+      throw OptionError(name + ": there is no such option");
   }
-  return found - choices.begin();
-}
-
-std::vector<Options> Options::each(const Option& option) const {
-  std::vector<Options> items;
-  const std::string list = text(option);
-  for (const std::string_view item : split(list, ","))
-    items.emplace_back().set(option, std::string(trim(item)));
-  return items;
-}
-
-Options& Options::set(const Option& option, std::string value) {
-  given_[std::string(option.name)] = std::move(value);
-  return *this;
-}
-
-Options& Options::erase(const Option& option) {
-  given_.erase(std::string(option.name));
-  return *this;
-}
-
-Options Options::only(const OptionList& list) const {
-  Options kept;
-  for (const Option& option : list) {
-    if (has(option)) kept.set(option, text(option));
+  for (const Option& option : options) {
+    const auto found = given.find(option.name);
+    try {
+      if (found != given.end()) option.parse(found->second);
+    } catch (const Error& error) {
+      throw OptionError(fmt::format("{}: {}", option.name, error.what()));
+    }
   }
-  return kept;
 }
 
-Options Options::completed(const OptionList& list) const {
-  Options all;
-  for (const Option& option : list) {
-    if (has(option) || !option.fallback.empty()) all.set(option, text(option));
+StringMap format_options(const OptionList& options) {
+  StringMap texts;
+  for (const Option& option : options) {
+    if (const auto text = option.format()) texts.emplace(option.name, *text);
   }
-  return all;
+  return texts;
+}
+
+Option flag_option(std::string_view name, std::string_view help, bool& field) {
+  static constexpr Choice<bool> truths[] = {{"true", true}, {"false", false}};
+  return make_option(
+      name, "", help, field, [](const std::string& text) { return parse_choice(truths, text); },
+      [](bool set) { return set ? std::optional<std::string>("true") : std::nullopt; });
+}
+
+Option text_option(std::string_view name, std::string_view value, std::string_view help,
+                   std::string& field) {
+  return make_option(name, value, help, field, std::identity(), [](const std::string& text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+  });
+}
+
+Option text_option(std::string_view name, std::string_view value, std::string_view help,
+                   std::optional<std::string>& field) {
+  return make_option(name, value, help, field, std::identity(), std::identity());
+}
+
+Option seed_option(std::uint32_t& seed) {
+  return number_option("seed", "N", "The seed of every random choice", seed, 0, 0xFFFFFFFF);
 }
 
 }  // namespace fstore

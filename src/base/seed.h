@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/options.h"
+#include "base/flags.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option seed{"seed", "N", "The seed of every random choice", "0"};
+constexpr Flag seed{"seed", "N", "The seed of every random choice", "0"};
 }
 
 inline std::uint64_t seed_of(const Options& options) {

@@ -10,7 +10,7 @@ namespace fstore {
 
 namespace {
 
-constexpr Option rebuild{"rebuild", "", "First make all derived data anew from the documents"};
+constexpr Flag rebuild{"rebuild", "", "First make all derived data anew from the documents"};
 
 /// As opposed to a lock or a full disk, which say nothing of what the store holds.
 bool is_of_content(const Error& error) {

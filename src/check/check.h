@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "jobs/verb.h"
-#include "upkeep/store.h"
+#include "store/store.h"
 
 namespace fstore {
 

@@ -5,12 +5,12 @@
 #include "base/progress.h"
 #include "base/strings.h"
 #include "check/check_parts.h"
+#include "store/categories.h"
+#include "store/indexing.h"
 #include "store/packed.h"
+#include "store/refresh.h"
 #include "store/text_batch.h"
 #include "text/analyzer_pool.h"
-#include "upkeep/categories.h"
-#include "upkeep/indexing.h"
-#include "upkeep/refresh.h"
 
 namespace fstore {
 
@@ -159,7 +159,7 @@ void rebuild_documents(Database db) {
   log(with_untidy_split(db), "split");
   log(with_untidy_label(db), "labels");
   clear_index(db);  // so that no damaged row can stop this
-  take_in_edits(db);
+  refresh(db);
 
   clear_index(db);
   const Ids ids = all_ids(db);

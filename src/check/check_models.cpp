@@ -9,7 +9,7 @@
 #include "jobs/verb.h"
 #include "store/models.h"
 #include "store/packed.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 

@@ -13,22 +13,22 @@ namespace fstore {
 const std::vector<Verb>& all_verbs();
 
 namespace option {
-constexpr Option json{"json", "", "Print an array of JSON objects"};
-constexpr Option jsonl{"jsonl", "", "Print a JSON object per line"};
-constexpr Option csv{"csv", "", "Print CSV"};
-constexpr Option threads{"threads", "N",
-                         "Use this many threads, not every core; no result depends on it"};
-constexpr Option wait{"wait", "SECONDS", "How long to wait for another writer", "10"};
+constexpr Flag json{"json", "", "Print an array of JSON objects"};
+constexpr Flag jsonl{"jsonl", "", "Print a JSON object per line"};
+constexpr Flag csv{"csv", "", "Print CSV"};
+constexpr Flag threads{"threads", "N",
+                       "Use this many threads, not every core; no result depends on it"};
+constexpr Flag wait{"wait", "SECONDS", "How long to wait for another writer", "10"};
 }  // namespace option
 
 /// Those that every verb takes.
-const OptionList& common_options();
+const FlagList& common_options();
 
 /// "--name", or "-n,--name" if it has a short form.
-std::string flags_of(const Option& option);
+std::string flags_of(const Flag& option);
 
 /// With its default.
-std::string help_of(const Option& option);
+std::string help_of(const Flag& option);
 
 struct Command {
   const Verb* verb;

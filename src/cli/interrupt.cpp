@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "jobs/output_file.h"
-#include "upkeep/store.h"
+#include "store/store.h"
 
 namespace fstore {
 

@@ -1,8 +1,8 @@
 #include "cli/manual.h"
 
 #include "base/strings.h"
+#include "base/version.h"
 #include "cli/command_line.h"
-#include "upkeep/version.h"
 
 namespace fstore {
 
@@ -15,9 +15,9 @@ std::string troff(std::string_view text) {
   return "\\&" + replace_all(replace_all(escaped, "'", "\\(aq"), "\n", "\n\\&");
 }
 
-std::string option_paragraphs(const OptionList& options) {
+std::string option_paragraphs(const FlagList& options) {
   std::string page;
-  for (const Option& option : options) {
+  for (const Flag& option : options) {
     page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n",
                         troff(replace_all(flags_of(option), ",", ", ")), troff(option.value),
                         troff(help_of(option)));
@@ -78,7 +78,7 @@ std::string bash_completion() {
   for (const Verb& verb : all_verbs()) {
     verbs.push_back(verb.name);
     std::string flags = "--help";
-    for (const Option& option : verb.options + common_options()) {
+    for (const Flag& option : verb.options + common_options()) {
       flags += fmt::format(" --{}", option.name);
       if (option.value.find('|') == option.value.npos) continue;
       choice_cases += fmt::format("      '{} --{}') words='{}' ;;\n", verb.name, option.name,

@@ -1,17 +1,16 @@
 #include <CLI/CLI.hpp>
 
 #include "base/error.h"
+#include "base/version.h"
 #include "cli/command_line.h"
 #include "cli/manual.h"
-#include "upkeep/version.h"
 
 namespace fstore {
 
 namespace {
 
-void add_options(CLI::App& app, const OptionList& list, Options& options,
-                 const std::string& group) {
-  for (const Option& option : list) {
+void add_options(CLI::App& app, const FlagList& list, Options& options, const std::string& group) {
+  for (const Flag& option : list) {
     const std::string name = flags_of(option);
     const std::string help = help_of(option);
     CLI::Option* added =
@@ -46,14 +45,14 @@ void add_details(CLI::App& app, const Verb& verb, Command& command) {
 }  // namespace
 
 /// A short form means the same in every verb that has the option.
-std::string flags_of(const Option& option) {
+std::string flags_of(const Flag& option) {
   static const StringMap short_forms{{"output", "-o"}};
   const std::string flag = fmt::format("--{}", option.name);
   const auto found = short_forms.find(option.name);
   return found == short_forms.end() ? flag : fmt::format("{},{}", found->second, flag);
 }
 
-std::string help_of(const Option& option) {
+std::string help_of(const Flag& option) {
   if (option.fallback.empty()) return std::string(option.help);
   return fmt::format("{} (default: {})", option.help, option.fallback);
 }

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "base/options.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "cli/command_line.h"
@@ -76,6 +77,8 @@ int run_command_line(int count, const char* const* words) {
     return 128 + SIGPIPE;
   } catch (const SqlError& error) {
     say(describe_failure(command ? command->store : "", error));
+  } catch (const OptionError& error) {
+    say(fmt::format("--{}", error.what()));
   } catch (const std::bad_alloc&) {
     say("out of memory; the store is as it was");
   } catch (const std::exception& error) {

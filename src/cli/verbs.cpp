@@ -32,9 +32,9 @@ const std::vector<Verb>& all_verbs() {
   return verbs;
 }
 
-const OptionList& common_options() {
-  static const OptionList list{option::json, option::jsonl, option::csv, option::threads,
-                               option::wait};
+const FlagList& common_options() {
+  static const FlagList list{option::json, option::jsonl, option::csv, option::threads,
+                             option::wait};
   return list;
 }
 

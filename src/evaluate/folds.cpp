@@ -46,19 +46,19 @@ std::vector<Group> gather(const Labels& labels, std::span<const std::uint64_t> g
 
 // Rare categories are dealt first, each group to the fold that has least of its rarest category
 // (after Sechidis, Tsoumakas and Vlahavas, 2011).
-std::vector<Rows> stratified_folds(const Labels& labels, std::span<const std::uint64_t> groups,
-                                   std::size_t count, std::uint64_t seed) {
+std::vector<Indices> stratified_folds(const Labels& labels, std::span<const std::uint64_t> groups,
+                                      std::size_t count, std::uint64_t seed) {
   if (count == 0) fail("expected at least one fold");
-  Rows rows = all_rows(labels.rows());
+  Indices rows = all_rows(labels.rows());
   std::ranges::sort(rows, {}, [&](std::uint32_t row) { return groups[row]; });
   std::vector<Group> queue = gather(labels, groups, rows, seed);
   std::ranges::sort(queue, {}, [&](const Group& group) {
     return std::tuple(group.rarest, rows.size() - group.rows.size(), group.lot);
   });
 
-  std::vector<Rows> folds(count);
+  std::vector<Indices> folds(count);
   Grid<std::uint32_t> dealt(labels.categories.size() + 1, count);
-  const Rows numbers = all_rows(count);
+  const Indices numbers = all_rows(count);
   for (const Group& group : queue) {
     const std::uint32_t fold = std::ranges::min(numbers, {}, [&](std::uint32_t number) {
       return std::pair(dealt[group.rarest.second][number], folds[number].size());
@@ -68,12 +68,12 @@ std::vector<Rows> stratified_folds(const Labels& labels, std::span<const std::ui
       for (const std::uint32_t category : labels.of_row[row]) ++dealt[category][fold];
     }
   }
-  for (Rows& fold : folds) std::ranges::sort(fold);
+  for (Indices& fold : folds) std::ranges::sort(fold);
   return folds;
 }
 
-Rows other_rows(std::size_t count, std::span<const std::uint32_t> rows) {
-  Rows others;
+Indices other_rows(std::size_t count, std::span<const std::uint32_t> rows) {
+  Indices others;
   std::ranges::set_difference(all_rows(count), rows, std::back_inserter(others));
   return others;
 }

@@ -16,13 +16,13 @@ constexpr double f1(double tp, double fp, double fn) { return ratio(2 * tp, 2 * 
 constexpr double harmonic_mean(double a, double b) { return ratio(2 * a * b, a + b); }
 
 /// A score or a probability, and whether the label that it stands for is right.
-struct Judged {
+struct ScoredLabel {
   double score;
   bool right;
 };
 
 /// The precision among the k best, k being the number that are right. Ties go to the earlier one.
-double breakeven(std::span<const Judged> items);
+double breakeven(std::span<const ScoredLabel> items);
 
 struct CalibrationBin {
   std::size_t count = 0;
@@ -31,10 +31,10 @@ struct CalibrationBin {
 };
 
 /// Probabilities gathered in bins of equal width from 0 to 1.
-std::vector<CalibrationBin> calibration_curve(std::span<const Judged> items, std::size_t bins);
+std::vector<CalibrationBin> calibration_curve(std::span<const ScoredLabel> items, std::size_t bins);
 
 /// The mean of |probability - precision| over the bins, weighted by their counts (Naeini, Cooper
 /// and Hauskrecht, 2015).
-double expected_calibration_error(std::span<const Judged> items, std::size_t bins = 15);
+double expected_calibration_error(std::span<const ScoredLabel> items, std::size_t bins = 15);
 
 }  // namespace fstore

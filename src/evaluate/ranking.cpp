@@ -14,7 +14,7 @@ std::vector<std::uint32_t> best_positions(std::span<const double> scores, std::s
     if (std::isnan(scores[a]) != std::isnan(scores[b])) return std::isnan(scores[b]);
     return a < b;
   };
-  Rows best = all_rows(std::min(count, scores.size()));
+  Indices best = all_rows(std::min(count, scores.size()));
   if (best.empty()) return best;
   // A heap with the worst on top, which turns most newcomers away in one comparison.
   std::ranges::make_heap(best, better);

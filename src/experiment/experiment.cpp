@@ -20,7 +20,7 @@ namespace {
 using Keys = std::vector<std::string_view>;
 
 /// Whether the option's value is one of a few words, rather than "N|WEIGHTS" or the like.
-bool has_choices(const Option& option) {
+bool has_choices(const Flag& option) {
   return option.value.find('|') != std::string_view::npos &&
          fold_case(option.value) == option.value;
 }
@@ -153,7 +153,7 @@ class Parser {
   }
 
   /// An empty value leaves the option out, so that one grid can span learners.
-  void set_option(Options& options, const Option& option, const std::string& value) {
+  void set_option(Options& options, const Flag& option, const std::string& value) {
     if (value.empty()) return;
     options.set(option, option.name == option::terms_query.name ? sql(value) : value);
     if (option.name == option::stopwords.name && is_stop_list_file(value)) file(value);
@@ -163,7 +163,7 @@ class Parser {
 
   void add_steps(const StepKind& kind, const toml::table& declared) {
     Keys keys{kind.name_key, "tag"};
-    for (const Option& option : kind.verb.options) {
+    for (const Flag& option : kind.verb.options) {
       if (option.name != kind.name_key) keys.push_back(option.name);
     }
     allow_only(declared, keys);
@@ -194,7 +194,7 @@ class Parser {
     for (auto& [key, value] : values) value = point.fill(value);
     Step step{&kind, place(declared), values[std::string(kind.name_key)], values["tag"]};
     step.grid = point.coordinates();
-    for (const Option& option : kind.verb.options) {
+    for (const Flag& option : kind.verb.options) {
       if (!declared.contains(option.name)) continue;
       at_place(place(*declared.get(option.name)),
                [&] { set_option(step.options, option, values[std::string(option.name)]); });

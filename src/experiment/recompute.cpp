@@ -7,8 +7,8 @@
 #include "experiment/steps.h"
 #include "experiment/stored.h"
 #include "jobs/verb.h"
-#include "upkeep/indexing.h"
-#include "upkeep/runs.h"
+#include "store/indexing.h"
+#include "store/runs.h"
 
 namespace fstore {
 

@@ -10,7 +10,7 @@
 #include "jobs/train.h"
 #include "jobs/verb.h"
 #include "store/models.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 
@@ -54,7 +54,7 @@ void evaluate_again(const Job& job, const std::string& name, const StringMap& ba
 
 struct Prediction {
   std::string scores;
-  Rows assigned;
+  Indices assigned;
 };
 
 /// By split, and then by document.

@@ -11,9 +11,8 @@ namespace fstore {
 
 namespace {
 
-constexpr Option setting{"set", "NAME=VALUE...",
-                         "Give a parameter of the experiment another value"};
-constexpr Option only_table{"table", "NAME", "Print this table alone"};
+constexpr Flag setting{"set", "NAME=VALUE...", "Give a parameter of the experiment another value"};
+constexpr Flag only_table{"table", "NAME", "Print this table alone"};
 
 StringMap settings_of(const Options& options) {
   StringMap settings;

@@ -1,10 +1,10 @@
 #include "experiment/steps.h"
 
+#include "base/version.h"
 #include "jobs/analysis.h"
 #include "jobs/evaluation.h"
 #include "jobs/verb.h"
-#include "upkeep/runs.h"
-#include "upkeep/version.h"
+#include "store/runs.h"
 
 namespace fstore {
 

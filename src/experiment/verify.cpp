@@ -10,8 +10,8 @@
 #include "experiment/verbs.h"
 #include "jobs/tune.h"
 #include "jobs/verb.h"
-#include "upkeep/refresh.h"
-#include "upkeep/runs.h"
+#include "store/refresh.h"
+#include "store/runs.h"
 
 namespace fstore {
 
@@ -140,7 +140,7 @@ void verify(Job& job) {
         "fstore check tests it for damage",
         job.store.path());
   }
-  if (can_recompute) take_in_edits(job.db());
+  if (can_recompute) refresh(job.db());
   const std::vector<Damage> damage = can_recompute ? find_damage(job.store) : schema.all();
 
   Job quiet = job;

@@ -11,8 +11,8 @@ namespace fstore {
 
 namespace {
 
-constexpr Option format{"format", "libsvm|mtx|fasttext|jsonl|model",
-                        "What to write; by default what the file's extension says"};
+constexpr Flag format{"format", "libsvm|mtx|fasttext|jsonl|model",
+                      "What to write; by default what the file's extension says"};
 
 enum class Format { libsvm, mtx, fasttext, jsonl, model };
 
@@ -33,7 +33,7 @@ Format format_of(const Options& options) {
 /// An option that would have no effect is more likely a misunderstanding than a habit.
 void refuse_idle_options(const Options& options, Format chosen) {
   const bool is_matrix = chosen == Format::libsvm || chosen == Format::mtx;
-  const auto allow = [&](const Option& option, bool applies) {
+  const auto allow = [&](const Flag& option, bool applies) {
     if (options.has(option) && !applies)
       fail("--{} has no use in this export; see fstore export --help", option.name);
   };

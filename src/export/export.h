@@ -8,11 +8,11 @@
 namespace fstore {
 
 namespace option {
-constexpr Option export_path{"output", "FILE", "Write this file; - is standard output", "-"};
-constexpr Option export_features{
+constexpr Flag export_path{"output", "FILE", "Write this file; - is standard output", "-"};
+constexpr Flag export_features{
     "features", "SET", "For a matrix: this feature set's counts, not a model's weighted vectors"};
-constexpr Option export_category{"category", "NAME",
-                                 "For LIBSVM: label this category +1 and all else -1"};
+constexpr Flag export_category{"category", "NAME",
+                               "For LIBSVM: label this category +1 and all else -1"};
 }  // namespace option
 
 // Each writes the file and finishes it.

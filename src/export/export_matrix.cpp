@@ -15,7 +15,7 @@ namespace {
 
 struct NamedMatrix {
   SparseMatrix cells;
-  Rows numbers;  // of each column of `cells` in the file, from 1
+  Indices numbers;  // of each column of `cells` in the file, from 1
   std::map<std::uint32_t, Vocabulary::Description> names;  // by number
 
   std::vector<Entry> row_in_order(std::size_t row) const {
@@ -50,7 +50,7 @@ NamedMatrix feature_counts(Job& job, Dataset& documents) {
   plan.blocks[0].selection.emplace(set.terms.begin(), set.terms.end());
   const Vocabulary vocabulary(fit_vocabulary(plan, documents));
 
-  NamedMatrix matrix{vectorize(vocabulary, documents), Rows(vocabulary.size())};
+  NamedMatrix matrix{vectorize(vocabulary, documents), Indices(vocabulary.size())};
   Query columns =
       job.db().query("SELECT feature_id, field, term FROM feature_terms WHERE set_id = ?",
                      id_of(job.db(), feature_set_kind, name));

@@ -10,7 +10,7 @@
 #include "learn/learners.h"
 #include "store/format.h"
 #include "store/models.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 

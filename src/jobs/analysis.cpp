@@ -2,9 +2,9 @@
 
 #include "base/strings.h"
 #include "jobs/verb.h"
+#include "store/indexing.h"
+#include "store/runs.h"
 #include "store/text_batch.h"
-#include "upkeep/indexing.h"
-#include "upkeep/runs.h"
 
 namespace fstore {
 

@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "base/options.h"
+#include "base/flags.h"
 #include "store/names.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option analysis{"analysis", "NAME", "The analysis whose terms to use", "default"};
+constexpr Flag analysis{"analysis", "NAME", "The analysis whose terms to use", "default"};
 }
 
 /// Makes an analysis and applies it to every document, unless the store has the same one under

@@ -7,16 +7,16 @@ namespace fstore {
 
 namespace {
 
-constexpr Option kind{"kind", "labels|test-labels|copies|giveaways|next",
-                      "What to look for; by default, each in turn"};
-constexpr Option limit{"limit", "N", "How many rows of each kind to list, or all", "10"};
-constexpr Option folds{"folds", "K", "labels: the folds of the cross-validation", "5"};
-constexpr Option similarity{"similarity", "X",
-                            "copies: the least share of word pairs that two texts have in common",
-                            "0.8"};
-constexpr Option model{option::model.name, "NAME",
-                       "copies, next: the model to use; if there is none, one is fitted",
-                       option::model.fallback};
+constexpr Flag kind{"kind", "labels|test-labels|copies|giveaways|next",
+                    "What to look for; by default, each in turn"};
+constexpr Flag limit{"limit", "N", "How many rows of each kind to list, or all", "10"};
+constexpr Flag folds{"folds", "K", "labels: the folds of the cross-validation", "5"};
+constexpr Flag similarity{"similarity", "X",
+                          "copies: the least share of word pairs that two texts have in common",
+                          "0.8"};
+constexpr Flag model{option::model.name, "NAME",
+                     "copies, next: the model to use; if there is none, one is fitted",
+                     option::model.fallback};
 
 constexpr std::size_t least_kept = 1000;
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "audit/copies.h"
-#include "audit/telling.h"
+#include "audit/discriminative.h"
 #include "jobs/verb.h"
 
 namespace fstore {

@@ -60,7 +60,7 @@ void add_passages(Database db, const FoldFit& fit, std::span<const Suspect> susp
         std::ranges::find(fit.positions, suspect.suggested ? suspect.suggested : suspect.given);
     if (known == fit.positions.end()) continue;
     const TextBatch document = read_document(db, findings[i].document_id);
-    findings[i].passages = telling_passages(
+    findings[i].passages = discriminative_passages(
         Explanation(*fit.model, vectorizer, document.texts()[0]), known - fit.positions.begin(),
         suspect.suggested ? Pull::towards : Pull::away, 3);
   }
@@ -92,7 +92,7 @@ Audit audit_training_labels(Auditor& auditor) {
   Session& session = auditor.job.session();
   const std::shared_ptr<Dataset> training = session.training();
   if (training->labels.categories.empty()) return {.summary = "no training document has a label"};
-  Rows distrusted;
+  Indices distrusted;
   const Fitter by_folds = [&](const Options& recipe, const auto& visit) {
     fit_folds(session, recipe, auditor.folds, distrusted, visit);
   };

@@ -8,8 +8,8 @@
 #include "jobs/audit.h"
 #include "jobs/evaluation.h"
 #include "jobs/recipe.h"
+#include "store/splits.h"
 #include "store/text_batch.h"
-#include "upkeep/splits.h"
 
 namespace fstore {
 
@@ -75,7 +75,7 @@ void score_without(Auditor& auditor, const std::vector<std::int64_t>& leaked, Au
     return;
   const Judge& judge = judge_for(auditor);
   const Evaluation whole = evaluate_split(job.session(), *judge.model, judge.recipe, "test");
-  Rows rest = all_rows(whole.ids.size());
+  Indices rest = all_rows(whole.ids.size());
   std::erase_if(rest, [&](std::uint32_t row) { return is_leaked(whole.ids[row]); });
   audit.micro_f1 = whole.metrics.micro_f1;
   if (rest.empty()) {
@@ -95,7 +95,7 @@ Passage first_passage(Database db, Dataset& training, Analyzer& analyzer, const 
   const std::uint32_t row = term.documents()[0];
   const TextBatch document = read_document(db, training.ids[row]);
   for (const Field field : each_field(Fields::both)) {
-    const Rows positions = corpus.positions(row, field, term.stems());
+    const Indices positions = corpus.positions(row, field, term.stems());
     const std::vector<Token> tokens = analyzer.locate(document.texts()[0][field]);
     if (!positions.empty() && tokens.size() == corpus.stems(row, field).size())
       return {field, span_of(std::span(tokens).subspan(positions[0], term.stems().size()))};
@@ -172,7 +172,7 @@ Audit audit_unlabelled(Auditor& auditor) {
   for (const Copy& copy : copies_in_store(auditor)) copies.push_back(all->ids[copy.row]);
   std::ranges::sort(copies);
   const Corpus& corpus = pool->corpus(usual_analysis(job));
-  Rows rows = all_rows(pool->rows());
+  Indices rows = all_rows(pool->rows());
   std::erase_if(rows, [&](std::uint32_t row) {
     return std::ranges::binary_search(copies, pool->ids[row]) ||
            (corpus.stems(row, Field::title).empty() && corpus.stems(row, Field::text).empty());

@@ -47,7 +47,7 @@ std::string ideograph_blocks(const std::string& analysis_name) {
   return fmt::format(" {0}+chars:title,text:1 {0}+chars:title,text:2=0.7", analysis_name);
 }
 
-float take_weight(std::string_view& item, const Option& list) {
+float take_weight(std::string_view& item, const Flag& list) {
   const auto digits = take_after(item, '=');
   return digits ? Options().set(list, *digits).number(list, 1e-3, 1e3) : 1;
 }

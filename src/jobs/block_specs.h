@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/options.h"
+#include "base/flags.h"
+#include "features/blocks.h"
 #include "store/session.h"
-#include "vectors/blocks.h"
 
 // A block of terms is written
 // [ANALYSIS[+chars|+unstemmed]:]FIELDS:LENGTH[^LEAD][~REACH][*][=WEIGHT]. docs/tuning.md explains
@@ -14,7 +14,7 @@
 namespace fstore {
 
 namespace option {
-constexpr Option blocks{
+constexpr Flag blocks{
     "blocks", "BLOCKS",
     "Blocks of terms, each as in title,text:2=0.5, with spaces between; see docs/tuning.md"};
 }
@@ -28,6 +28,6 @@ std::string ideograph_blocks(const std::string& analysis_name);
 Block parse_block(Session& session, std::string_view spec, const std::string& usual_analysis);
 
 /// Removes "=WEIGHT" from the end of an item of the option's list, and returns it, or else 1.
-float take_weight(std::string_view& item, const Option& list);
+float take_weight(std::string_view& item, const Flag& list);
 
 }  // namespace fstore

@@ -93,7 +93,7 @@ std::vector<RankedTerm> terms_from_query(Session& session, const Options& option
 void refuse_unused_options(const Options& options) {
   const bool united = options.has(option::union_of);
   if (!united && !options.has(option::terms_query)) return;
-  for (const Option& option : ranking_options()) {
+  for (const Flag& option : ranking_options()) {
     if (!united && (option.name == option::analysis.name || option.name == option::fields.name))
       continue;
     if (option.value.empty() ? !options.flag(option) : options.text(option) == option.fallback)
@@ -120,9 +120,9 @@ Options ranking_for(Session& session, Options options) {
 
 }  // namespace
 
-const OptionList& selection_options() {
-  static const OptionList list =
-      ranking_options() + OptionList{option::union_of, option::terms_query, option::headlines};
+const FlagList& selection_options() {
+  static const FlagList list =
+      ranking_options() + FlagList{option::union_of, option::terms_query, option::headlines};
   return list;
 }
 

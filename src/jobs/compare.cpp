@@ -1,7 +1,7 @@
 #include "evaluate/significance.h"
 #include "jobs/evaluation.h"
 #include "jobs/verb.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 

@@ -1,7 +1,7 @@
 #include "jobs/document_choice.h"
 
 #include "read/names.h"
-#include "upkeep/splits.h"
+#include "store/splits.h"
 
 namespace fstore {
 

@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "base/options.h"
+#include "base/flags.h"
 #include "store/database.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option chosen_split{"split", "NAME", "The documents of this split"};
-constexpr Option chosen_where{"where", "SQL", "The documents that meet this condition"};
+constexpr Flag chosen_split{"split", "NAME", "The documents of this split"};
+constexpr Flag chosen_where{"where", "SQL", "The documents that meet this condition"};
 }  // namespace option
 
 /// Whether either option was given.

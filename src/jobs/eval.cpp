@@ -9,8 +9,8 @@ namespace fstore {
 
 namespace {
 
-constexpr Option per_category{"per-category", "", "Give each category's figures"};
-constexpr Option confusions{"confusions", "", "Count which labels are given in place of which"};
+constexpr Flag per_category{"per-category", "", "Give each category's figures"};
+constexpr Flag confusions{"confusions", "", "Count which labels are given in place of which"};
 
 void send_confusions(const Evaluation& evaluation, RowSink& rows) {
   const Labels& truth = evaluation.truth;
@@ -18,8 +18,8 @@ void send_confusions(const Evaluation& evaluation, RowSink& rows) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::int64_t> counts;
   for (std::size_t row = 0; row < truth.rows(); ++row) {
     const auto assigned = evaluation.assigned[row];
-    Rows missed;
-    Rows wrong;
+    Indices missed;
+    Indices wrong;
     for (const std::uint32_t label : truth.of_row[row]) {
       if (std::ranges::count(assigned, label) == 0) missed.push_back(label);
     }

@@ -30,7 +30,7 @@ Evaluation evaluate_split(Session& session, const Model& model, const Options& r
                           const std::string& split) {
   std::shared_ptr<Dataset> documents = session.split(split);
   if (model.decision().single_label()) {
-    Rows labelled = all_rows(documents->rows());
+    Indices labelled = all_rows(documents->rows());
     std::erase_if(labelled,
                   [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
     if (labelled.size() != documents->rows()) documents = subset(documents, labelled);
@@ -80,15 +80,15 @@ std::shared_ptr<Model> fit_recipe(Session& session, const Options& recipe) {
   return train_model(made, *session.training()).model;
 }
 
-void fit_folds(Session& session, const Options& recipe, std::size_t folds, const Rows& distrusted,
-               const std::function<void(FoldFit)>& visit) {
+void fit_folds(Session& session, const Options& recipe, std::size_t folds,
+               const Indices& distrusted, const std::function<void(FoldFit)>& visit) {
   const std::shared_ptr<Dataset> all = session.training();
   Progress progress("cross-validating", folds);
   const auto dealt = stratified_folds(all->labels, all->text_hashes, folds, seed_of(recipe));
-  if (std::ranges::count(dealt, Rows()) != 0)
+  if (std::ranges::count(dealt, Indices()) != 0)
     fail("there are too few distinct training texts for {} folds", folds);
-  for (const Rows& fold : dealt) {
-    Rows unseen;
+  for (const Indices& fold : dealt) {
+    Indices unseen;
     std::ranges::set_union(fold, distrusted, std::back_inserter(unseen));
     const Session::StandIn rest(session, subset(all, other_rows(all->rows(), unseen)));
     FoldFit fit{fold, fit_recipe(session, recipe)};
@@ -106,7 +106,7 @@ Evaluation cross_validate(Session& session, const Options& recipe, std::size_t f
   const std::vector<std::string>& categories = all->labels.categories;
   Evaluation evaluation{fmt::format("cv{}", folds), "cross-validation on the training split"};
   evaluation.scores = Scores(all->rows(), categories.size(), never);
-  std::vector<Rows> assigned(all->rows());
+  std::vector<Indices> assigned(all->rows());
 
   fit_folds(session, recipe, folds, {}, [&](const FoldFit& fit) {
     const Ragged<std::uint32_t> labels = assign_labels(*fit.model, recipe, fit.scores);
@@ -116,7 +116,7 @@ Evaluation cross_validate(Session& session, const Options& recipe, std::size_t f
         assigned[fit.rows[i]].push_back(fit.positions[label]);
     }
   });
-  for (const Rows& labels : assigned) evaluation.assigned.add_row(labels);
+  for (const Indices& labels : assigned) evaluation.assigned.add_row(labels);
   evaluation.judge(*all, categories);
   return evaluation;
 }

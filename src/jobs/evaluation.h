@@ -9,9 +9,9 @@
 namespace fstore {
 
 namespace option {
-constexpr Option model{"model", "NAME", "The model to use", "default"};
-constexpr Option evaluated_split{"split", "NAME", "The split to score", "test"};
-constexpr Option folds{"folds", "K", "Cross-validate the model's recipe on the training split"};
+constexpr Flag model{"model", "NAME", "The model to use", "default"};
+constexpr Flag evaluated_split{"split", "NAME", "The split to score", "test"};
+constexpr Flag folds{"folds", "K", "Cross-validate the model's recipe on the training split"};
 }  // namespace option
 
 /// How a model fared on some documents.
@@ -46,10 +46,10 @@ Evaluation score_split(Job& job, const std::string& name, const Options& recipe)
 
 /// A model that was fitted without some rows of the training split.
 struct FoldFit {
-  Rows rows;
+  Indices rows;
   std::shared_ptr<Model> model;
-  Rows positions;  // of the model's categories among the split's
-  Scores scores;   // of the rows, in the model's categories
+  Indices positions;  // of the model's categories among the split's
+  Scores scores;      // of the rows, in the model's categories
 
   /// Into the rows and categories of the whole split.
   void copy_scores_to(Scores& pooled) const;
@@ -61,8 +61,8 @@ std::shared_ptr<Model> fit_recipe(Session& session, const Options& recipe);
 
 /// Trains the recipe on all but one fold of the training split, for each fold, choosing feature
 /// sets anew each time. The ascending rows `distrusted` are scored, but never trained on.
-void fit_folds(Session& session, const Options& recipe, std::size_t folds, const Rows& distrusted,
-               const std::function<void(FoldFit)>& visit);
+void fit_folds(Session& session, const Options& recipe, std::size_t folds,
+               const Indices& distrusted, const std::function<void(FoldFit)>& visit);
 
 /// Pools the scores of `fit_folds`.
 Evaluation cross_validate(Session& session, const Options& recipe, std::size_t folds);

@@ -5,10 +5,10 @@
 
 #include "base/strings.h"
 #include "jobs/evaluation.h"
+#include "store/bulk_insert.h"
 #include "store/packed.h"
+#include "store/runs.h"
 #include "store/text_batch.h"
-#include "upkeep/bulk_insert.h"
-#include "upkeep/runs.h"
 
 namespace fstore {
 

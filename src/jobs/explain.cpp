@@ -4,21 +4,21 @@
 #include "jobs/evaluation.h"
 #include "jobs/verb.h"
 #include "sql/model_rows.h"
+#include "store/runs.h"
 #include "store/text_batch.h"
 #include "text/unicode.h"
-#include "upkeep/runs.h"
 
 namespace fstore {
 
 namespace {
 
-constexpr Option title{"title", "TEXT", "The text's title"};
-constexpr Option key{"id", "KEY", "Explain the stored document with this key"};
-constexpr Option document{"document", "ID", "Explain the stored document with this documents.id"};
-constexpr Option category{"category", "NAME",
-                          "The category; by default those assigned, or else the best"};
-constexpr Option limit{"limit", "N", "How many reasons to list before summing the rest; 0 for all",
-                       "15"};
+constexpr Flag title{"title", "TEXT", "The text's title"};
+constexpr Flag key{"id", "KEY", "Explain the stored document with this key"};
+constexpr Flag document{"document", "ID", "Explain the stored document with this documents.id"};
+constexpr Flag category{"category", "NAME",
+                        "The category; by default those assigned, or else the best"};
+constexpr Flag limit{"limit", "N", "How many reasons to list before summing the rest; 0 for all",
+                     "15"};
 
 struct Subject {
   std::string title;
@@ -59,7 +59,7 @@ void explain(Job& job) {
   Vectorizer vectorizer(model->vocabulary());
   const Explanation explanation(*model, vectorizer, {subject.title, subject.text}, subject.extras);
 
-  Rows categories;
+  Indices categories;
   if (job.options.has(category)) {
     categories.push_back(find_category(model->categories(), job.options.text(category)));
   } else {

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "score/contingency.h"
-#include "upkeep/bulk_insert.h"
+#include "store/bulk_insert.h"
+#include "terms/contingency.h"
 
 namespace fstore {
 

@@ -5,19 +5,19 @@
 
 #include "jobs/ranking.h"
 #include "jobs/verb.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option union_of{"union", "A,B", "Instead of ranking, join these feature sets"};
-constexpr Option terms_query{"query", "SQL",
-                             "Instead of ranking, take the terms that a SELECT gives; it may also "
-                             "give category, field and score"};
-constexpr Option headlines{"headlines", "", "Add every word of the titles as a column of its own"};
+constexpr Flag union_of{"union", "A,B", "Instead of ranking, join these feature sets"};
+constexpr Flag terms_query{"query", "SQL",
+                           "Instead of ranking, take the terms that a SELECT gives; it may also "
+                           "give category, field and score"};
+constexpr Flag headlines{"headlines", "", "Add every word of the titles as a column of its own"};
 }  // namespace option
 
-const OptionList& selection_options();
+const FlagList& selection_options();
 
 struct FeatureSet {
   StoredAnalysis analysis;

@@ -6,8 +6,8 @@
 #include "base/strings.h"
 #include "model/model.h"
 #include "store/models.h"
+#include "store/refresh.h"
 #include "text/analyzer_pool.h"
-#include "upkeep/refresh.h"
 
 namespace fstore {
 
@@ -126,7 +126,7 @@ void forget_documents(Job& job, Dataset& documents) {
 
   Query erase = db.query("DELETE FROM documents WHERE id = ?");
   for (const std::int64_t id : documents.ids) erase.with(id).run();
-  take_in_edits(db);
+  refresh(db);
 
   Words all_lost;
   for (const StoredAnalysis& stored : analyses) {

@@ -1,6 +1,6 @@
 #include "base/embedded.h"
 #include "jobs/verb.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 

@@ -8,20 +8,19 @@
 #include "jobs/analysis.h"
 #include "jobs/column_names.h"
 #include "jobs/label_advice.h"
+#include "jobs/read_flags.h"
 #include "jobs/verb.h"
-#include "upkeep/document_writer.h"
-#include "upkeep/indexing.h"
-#include "upkeep/refresh.h"
-#include "upkeep/splits.h"
+#include "store/document_writer.h"
+#include "store/indexing.h"
+#include "store/refresh.h"
+#include "store/splits.h"
 
 namespace fstore {
 
 namespace {
 
-constexpr Option update{"update", "",
-                        "Replace documents whose key the store has with other content"};
-constexpr Option prefix{"prefix", "TEXT",
-                        "Put this before every key, to keep two files' ids apart"};
+constexpr Flag update{"update", "", "Replace documents whose key the store has with other content"};
+constexpr Flag prefix{"prefix", "TEXT", "Put this before every key, to keep two files' ids apart"};
 
 bool has_users_triggers(Database db) {
   return db
@@ -69,7 +68,8 @@ DocumentWriter::Outcome store_documents(Job& job) {
     filling.push_back(keyer.keyed(std::move(record)));
     if (bytes >= batch_bytes || filling.size() >= batch_records) hand_over();
   };
-  read_records(job.arguments, job.options, Purpose::ingest, take, job.note, &columns);
+  read_records(job.arguments, read_options_of(job.options), Purpose::ingest, take, job.note,
+               &columns);
   hand_over();
   background.wait();
   save_column_names(job.db(), columns);
@@ -160,7 +160,7 @@ void ingest(Job& job) {
       fail("{}: found no documents", join(job.arguments, ", "));
     }
     if (by_edits) {
-      take_in_edits(db);
+      refresh(db);
     } else if (!outcome.added.empty()) {
       db.run("DELETE FROM edits WHERE document_id >= ?", outcome.added[0]);
       std::set<std::string, std::less<>> splits;
@@ -173,7 +173,7 @@ void ingest(Job& job) {
     }
     if (asked) ensure_analysis(db, "default", *asked, job.options);
   }
-  take_in_edits(db);
+  refresh(db);
   report(job, outcome, negatives);
 }
 
@@ -195,7 +195,7 @@ Verb ingest_verb() {
           "Store labelled texts from files, folders or archives",
           "fstore ingest news.db articles.csv --text body --label topic",
           {{"PATH", "Files, folders or archives; - for standard input", true, true}},
-          read_options() + OptionList{update, prefix} + analysis_options(),
+          read_options() + FlagList{update, prefix} + analysis_options(),
           ingest,
           Access::write,
           access_for};

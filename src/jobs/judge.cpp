@@ -4,13 +4,13 @@
 
 #include "base/embedded.h"
 #include "jobs/verb.h"
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 
 namespace {
 
-constexpr Option sizes{"sizes", "N,M", "Judge the best N terms, the best M, and so on"};
+constexpr Flag sizes{"sizes", "N,M", "Judge the best N terms, the best M, and so on"};
 
 void judge(Job& job) {
   id_of(job.db(), feature_set_kind, job.arguments[0]);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "upkeep/categories.h"
+#include "store/categories.h"
 
 namespace fstore {
 

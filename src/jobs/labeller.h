@@ -8,14 +8,14 @@
 namespace fstore {
 
 namespace option {
-constexpr Option top{"top", "K", "Give the K best labels, assigned or not"};
-constexpr Option min_probability{"min-probability", "P",
-                                 "Give no label that is less likely than this"};
-constexpr Option precision{
+constexpr Flag top{"top", "K", "Give the K best labels, assigned or not"};
+constexpr Flag min_probability{"min-probability", "P",
+                               "Give no label that is less likely than this"};
+constexpr Flag precision{
     "precision", "P",
     "Give only labels as sure as those that reached this precision on held-out documents"};
-constexpr Option proportional{"proportional", "",
-                              "Give each category its training share of these documents"};
+constexpr Flag proportional{"proportional", "",
+                            "Give each category its training share of these documents"};
 }  // namespace option
 
 /// Turns scores into the cells `labels`, `scores` and `probabilities`, as the options above ask.

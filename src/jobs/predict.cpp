@@ -8,19 +8,19 @@
 #include "jobs/document_choice.h"
 #include "jobs/evaluation.h"
 #include "jobs/labeller.h"
+#include "jobs/read_flags.h"
 #include "jobs/recipe.h"
 #include "jobs/verb.h"
-#include "read/options.h"
 #include "read/read.h"
+#include "store/runs.h"
 #include "text/unicode.h"
-#include "upkeep/runs.h"
 
 namespace fstore {
 
 namespace {
 
-constexpr Option where{"where", "SQL", "Label the stored documents that meet this condition"};
-constexpr Option save{"save", "", "Keep the stored documents' predictions in the view predictions"};
+constexpr Flag where{"where", "SQL", "Label the stored documents that meet this condition"};
+constexpr Flag save{"save", "", "Keep the stored documents' predictions in the view predictions"};
 
 /// The user's columns, then ours under names that none of theirs has.
 std::vector<std::string> with_label_columns(std::vector<std::string> columns) {
@@ -87,7 +87,7 @@ void predict_stored(Job& job, const Model& model, const Labeller& labeller) {
 
 /// Saved labels are the model's own, so that they agree with its figures.
 void require_own_labels(const Job& job) {
-  for (const Option& option :
+  for (const Flag& option :
        {option::top, option::min_probability, option::precision, option::proportional}) {
     if (option.value.empty() ? job.options.flag(option) : job.options.has(option))
       fail("--save keeps the model's own labels; leave out --{}, or --save", option.name);
@@ -201,9 +201,9 @@ void predict(Job& job) {
   RecordPredictor predictor(job, *model, labeller);
   job.store.commit();  // input may be slow to come, and a writer should not have to wait for it
   read_records(
-      job.arguments.empty() ? std::vector<std::string>{"-"} : job.arguments, job.options,
-      Purpose::predict, [&](Record&& record) { predictor.take(std::move(record)); }, job.note,
-      &columns);
+      job.arguments.empty() ? std::vector<std::string>{"-"} : job.arguments,
+      read_options_of(job.options), Purpose::predict,
+      [&](Record&& record) { predictor.take(std::move(record)); }, job.note, &columns);
   predictor.finish();
   labeller.note_unknown(job);
 }
@@ -216,8 +216,8 @@ Verb predict_verb() {
           "echo \"Wheat exports rose\" | fstore predict news.db",
           {{"PATH", "Files as for ingest; by default one text per line on standard input", false,
             true}},
-          OptionList{option::model, option::top, option::min_probability, option::precision,
-                     option::proportional, where, save} +
+          FlagList{option::model, option::top, option::min_probability, option::precision,
+                   option::proportional, where, save} +
               read_options(),
           predict};
 }

@@ -7,7 +7,7 @@
 #include "base/embedded.h"
 #include "jobs/analysis.h"
 #include "jobs/feature_sets.h"
-#include "score/terms.h"
+#include "terms/terms.h"
 
 namespace fstore {
 
@@ -88,12 +88,12 @@ Query ranking_query(Session& session, const Options& options, RankFor purpose) {
 
 }  // namespace
 
-const OptionList& ranking_options() {
-  static const OptionList list{option::by,           option::combine,       option::category,
-                               option::per_category, option::length,        option::fields,
-                               option::limit,        option::reduce,        option::cutoff,
-                               option::limit_like,   option::min_documents, option::window,
-                               option::most,         option::analysis};
+const FlagList& ranking_options() {
+  static const FlagList list{option::by,           option::combine,       option::category,
+                             option::per_category, option::length,        option::fields,
+                             option::limit,        option::reduce,        option::cutoff,
+                             option::limit_like,   option::min_documents, option::window,
+                             option::most,         option::analysis};
   return list;
 }
 

@@ -4,36 +4,34 @@
 #include <string>
 #include <vector>
 
-#include "base/options.h"
+#include "base/flags.h"
 #include "base/table.h"
+#include "features/blocks.h"
 #include "store/session.h"
-#include "vectors/blocks.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option by{"by", "MEASURE",
-                    "documents, df, ig, chi2, or, mi, g2, bns, logodds, npmi, novelty, "
-                    "conditional, or an SQL expression over a, b, c, d",
-                    "chi2"};
-constexpr Option combine{"combine", "avg|max|sum", "How the categories' scores become one", "avg"};
-constexpr Option category{"category", "NAME", "For this category alone"};
-constexpr Option per_category{"per-category", "", "For each category"};
-constexpr Option length{"length", "N[-M]",
-                        "The terms' lengths in words; by default the analysis's"};
-constexpr Option fields{"fields", "FIELDS", "Where terms count: title, text or both", "title,text"};
-constexpr Option limit{"limit", "N", "How many terms to take, or all"};
-constexpr Option reduce{"reduce", "RHO", "Take r(1 - RHO) terms, r being the number of words"};
-constexpr Option cutoff{"cutoff", "X", "Take the terms that score at least this"};
-constexpr Option limit_like{"limit-like", "SET", "Take as many terms as that feature set has"};
-constexpr Option min_documents{"min-documents", "N", "Leave out terms in fewer training documents"};
-constexpr Option window{"window", "N|WEIGHTS",
-                        "novelty: the window's width, or its characters' weights"};
-constexpr Option most{"most", "N",
-                      "novelty: the most terms to select per category, length and side"};
+constexpr Flag by{"by", "MEASURE",
+                  "documents, df, ig, chi2, or, mi, g2, bns, logodds, npmi, novelty, "
+                  "conditional, or an SQL expression over a, b, c, d",
+                  "chi2"};
+constexpr Flag combine{"combine", "avg|max|sum", "How the categories' scores become one", "avg"};
+constexpr Flag category{"category", "NAME", "For this category alone"};
+constexpr Flag per_category{"per-category", "", "For each category"};
+constexpr Flag length{"length", "N[-M]", "The terms' lengths in words; by default the analysis's"};
+constexpr Flag fields{"fields", "FIELDS", "Where terms count: title, text or both", "title,text"};
+constexpr Flag limit{"limit", "N", "How many terms to take, or all"};
+constexpr Flag reduce{"reduce", "RHO", "Take r(1 - RHO) terms, r being the number of words"};
+constexpr Flag cutoff{"cutoff", "X", "Take the terms that score at least this"};
+constexpr Flag limit_like{"limit-like", "SET", "Take as many terms as that feature set has"};
+constexpr Flag min_documents{"min-documents", "N", "Leave out terms in fewer training documents"};
+constexpr Flag window{"window", "N|WEIGHTS",
+                      "novelty: the window's width, or its characters' weights"};
+constexpr Flag most{"most", "N", "novelty: the most terms to select per category, length and side"};
 }  // namespace option
 
-const OptionList& ranking_options();
+const FlagList& ranking_options();
 
 struct RankedTerm : SelectedTerm {
   std::optional<double> score;

@@ -11,25 +11,24 @@ namespace fstore {
 
 namespace {
 
-const OptionList& shared_options() {
-  static const OptionList list{option::learner,        option::features,  option::blocks,
-                               option::analysis,       option::weighting, option::min_documents,
-                               option::extra_features, option::assign,    option::seed};
+const FlagList& shared_options() {
+  static const FlagList list{option::learner,        option::features,  option::blocks,
+                             option::analysis,       option::weighting, option::min_documents,
+                             option::extra_features, option::assign,    option::seed};
   return list;
 }
 
 }  // namespace
 
-const OptionList& recipe_options() {
-  static const OptionList list = shared_options() + all_learner_options();
+const FlagList& recipe_options() {
+  static const FlagList list = shared_options() + all_learner_options();
   return list;
 }
 
 Options complete_recipe(Session& session, const Options& options) {
   const LearnerKind& kind = learner_kind(options);
-  for (const Option& option : all_learner_options()) {
-    if (options.has(option) &&
-        std::ranges::count(kind.options(), option.name, &Option::name) == 0) {
+  for (const Flag& option : all_learner_options()) {
+    if (options.has(option) && std::ranges::count(kind.options(), option.name, &Flag::name) == 0) {
       fail("--{} is not an option of --learner {}", option.name, options.text(option::learner));
     }
   }
@@ -59,8 +58,8 @@ bool labels_need_holdout(const Options& options) {
 Recipe make_recipe(Session& session, const Options& options, std::vector<RunInput>& inputs) {
   Recipe recipe;
   recipe.learner =
-      options.only(learner_kind(options).options() + OptionList{option::learner, option::seed});
-  recipe.fit_cuts = options.choice(option::assign) != 1;
+      options.only(learner_kind(options).options() + FlagList{option::learner, option::seed});
+  recipe.fit_thresholds = options.choice(option::assign) != 1;
   FeaturePlan& plan = recipe.features;
   plan.weighting = static_cast<Weighting>(options.choice(option::weighting));
   plan.min_documents = options.integer(option::min_documents, 1, 2'000'000'000);

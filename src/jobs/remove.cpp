@@ -7,11 +7,11 @@ namespace fstore {
 
 namespace {
 
-constexpr Option experiment{"experiment", "NAME",
-                            "This experiment, with what it made that nothing else needs"};
-constexpr Option model{"model", "NAME", "This model, with its predictions and figures"};
-constexpr Option features{"features", "SET", "This feature set"};
-constexpr Option analysis{"analysis", "NAME", "This analysis, with its stems and occurrences"};
+constexpr Flag experiment{"experiment", "NAME",
+                          "This experiment, with what it made that nothing else needs"};
+constexpr Flag model{"model", "NAME", "This model, with its predictions and figures"};
+constexpr Flag features{"features", "SET", "This feature set"};
+constexpr Flag analysis{"analysis", "NAME", "This analysis, with its stems and occurrences"};
 
 /// What was made from it, and so could not be made again or verified without it.
 std::vector<std::string> dependants_of(Database db, const NamedKind& kind,
@@ -36,7 +36,7 @@ void erase(Job& job, const NamedKind& kind, const std::string& name) {
   job.rows.add({std::string(kind.noun), name, 1});
 }
 
-void remove_named(Job& job, const NamedKind& kind, const Option& option) {
+void remove_named(Job& job, const NamedKind& kind, const Flag& option) {
   if (!job.options.has(option)) return;
   const std::string name = job.options.text(option);
   id_of(job.db(), kind, name);

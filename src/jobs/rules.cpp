@@ -5,8 +5,8 @@ namespace fstore {
 
 namespace {
 
-constexpr Option category{"category", "NAME", "For this category alone"};
-constexpr Option as_sql{"sql", "", "Add each rule as an SQL condition on a row of documents"};
+constexpr Flag category{"category", "NAME", "For this category alone"};
+constexpr Flag as_sql{"sql", "", "Add each rule as an SQL condition on a row of documents"};
 
 void list_rules(Job& job) {
   const std::string name = job.options.text(option::model);

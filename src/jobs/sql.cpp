@@ -6,7 +6,7 @@
 #include "base/embedded.h"
 #include "base/strings.h"
 #include "jobs/verb.h"
-#include "upkeep/refresh.h"
+#include "store/refresh.h"
 
 namespace fstore {
 
@@ -107,11 +107,11 @@ void sql(Job& job) {
     } else if (!wrote && trim(script).empty()) {
       return next->query.send_to(job.rows);
     } else {
-      if (wrote && !next->writes) take_in_edits(job.db());
+      if (wrote && !next->writes) refresh(job.db());
       next->query.send_to(last = {});
     }
   }
-  if (wrote) take_in_edits(job.db());
+  if (wrote) refresh(job.db());
   job.store.commit();
   if (!last.columns.empty()) last.send_to(job.rows);
 }

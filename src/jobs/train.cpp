@@ -79,8 +79,8 @@ Verb train_verb() {
           "Fit a classifier on the training split, and score it on the test split",
           "fstore train news.db",
           {},
-          OptionList{option::model_name, option::tune, option::budget, option::all,
-                     option::figures_only} +
+          FlagList{option::model_name, option::tune, option::budget, option::all,
+                   option::figures_only} +
               recipe_options(),
           train,
           Access::write};

@@ -20,7 +20,7 @@ constexpr double unless_worse = -above_noise;  // for what usually helps
 
 struct Change {
   std::string description;
-  Option option;
+  Flag option;
   std::string value;            // for blocks, those to add or reweight; for the cost, a factor
   double needed = above_noise;  // the gain in merit for which it is kept
 };

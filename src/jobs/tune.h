@@ -7,8 +7,8 @@
 namespace fstore {
 
 namespace option {
-constexpr Option tune{"tune", "", "Search for better options, on the training split alone"};
-constexpr Option budget{"budget", "N", "With --tune, the most candidates to try", "16"};
+constexpr Flag tune{"tune", "", "Search for better options, on the training split alone"};
+constexpr Flag budget{"budget", "N", "With --tune, the most candidates to try", "16"};
 }  // namespace option
 
 struct Tuning {

@@ -1,6 +1,6 @@
 #include "jobs/verb.h"
 
-#include "upkeep/runs.h"
+#include "store/runs.h"
 
 namespace fstore {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "base/options.h"
+#include "base/flags.h"
 #include "base/table.h"
-#include "upkeep/store.h"
+#include "store/store.h"
 
 namespace fstore {
 
@@ -39,7 +39,7 @@ struct Verb {
   std::string_view summary;
   std::string_view example;
   std::vector<Argument> arguments;
-  OptionList options;
+  FlagList options;
   void (*run)(Job&);
   Access access = Access::read;
 

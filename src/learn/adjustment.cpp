@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "learn/cuts.h"
+#include "learn/thresholds.h"
 
 namespace fstore {
 
@@ -45,7 +45,7 @@ std::vector<float> fit_influences(const Scores& scores, const Labels& truth) {
 /// for a category of n documents.
 std::vector<float> fit_offsets(const Scores& scores, const Labels& truth) {
   constexpr double half_trust = 100;
-  const double common = fit_cuts(scores, truth, contender_floor(scores, truth), 0).others;
+  const double common = fit_thresholds(scores, truth, top_k_floor(scores, truth), 0).others;
   const std::vector<std::uint32_t> sizes = truth.sizes();
   std::vector<float> offsets(scores.columns());
   for (std::uint32_t c = 0; c < offsets.size(); ++c) {
@@ -119,9 +119,9 @@ Parts fit_adjustment(const Options& options, Scores& held_out, const Labels& tru
   constexpr std::size_t fewest_rows = 20;
   if (!wants_adjustment(options) || held_out.rows() < fewest_rows) return {};
   Parts parts = fit_on(options, held_out, truth);
-  Rows halves[2];
+  Indices halves[2];
   for (std::uint32_t row = 0; row < held_out.rows(); ++row) halves[row % 2].push_back(row);
-  const auto fit_half = [&](const Rows& half) {
+  const auto fit_half = [&](const Indices& half) {
     return Adjustment(fit_on(options, held_out.select(half), truth.select(half)));
   };
   const Adjustment for_half[] = {fit_half(halves[1]), fit_half(halves[0])};

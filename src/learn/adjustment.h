@@ -3,11 +3,11 @@
 #include <span>
 #include <vector>
 
+#include "base/flags.h"
 #include "base/grid.h"
 #include "base/labels.h"
-#include "base/options.h"
+#include "features/parts.h"
 #include "learn/classifier.h"
-#include "vectors/parts.h"
 
 // Corrections to a linear model's scores, fitted on held-out ones:
 //   score[c] += offset[c] + Σ influence[k][c]·evidence(score[k])
@@ -15,11 +15,11 @@
 namespace fstore {
 
 namespace option {
-constexpr Option thresholds{
-    "thresholds", "common|category",
-    "svm: in multi-label data, move each category's cut towards its own best", "common"};
-constexpr Option second_stage{"second-stage", "",
-                              "svm: let the categories' scores correct each other"};
+constexpr Flag thresholds{"thresholds", "common|category",
+                          "svm: in multi-label data, move each category's cut towards its own best",
+                          "common"};
+constexpr Flag second_stage{"second-stage", "",
+                            "svm: let the categories' scores correct each other"};
 }  // namespace option
 
 class Adjustment {

@@ -141,8 +141,8 @@ class Bayes : public Learner {
 
 }  // namespace
 
-const OptionList& bayes_options() {
-  static const OptionList list{option::bayes_variant, option::bayes_smoothing};
+const FlagList& bayes_options() {
+  static const FlagList list{option::bayes_variant, option::bayes_smoothing};
   return list;
 }
 

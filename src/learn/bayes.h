@@ -5,16 +5,16 @@
 namespace fstore {
 
 namespace option {
-constexpr Option bayes_variant{"bayes-variant", "multinomial|complement",
-                               "bayes: model a category by its own documents, or by all the others",
-                               "multinomial"};
-constexpr Option bayes_smoothing{"bayes-smoothing", "X",
-                                 "bayes: added to each feature's sum in each category", "0.01"};
+constexpr Flag bayes_variant{"bayes-variant", "multinomial|complement",
+                             "bayes: model a category by its own documents, or by all the others",
+                             "multinomial"};
+constexpr Flag bayes_smoothing{"bayes-smoothing", "X",
+                               "bayes: added to each feature's sum in each category", "0.01"};
 }  // namespace option
 
-const OptionList& bayes_options();
+const FlagList& bayes_options();
 
-constexpr double bayes_natural_cut = 0;
+constexpr double bayes_natural_threshold = 0;
 
 /// Naive Bayes. With P(f | S) = (f's sum in S + smoothing) / (the same, summed over all features),
 /// a feature's weight is ln P(f | for) - ln P(f | against):

@@ -35,7 +35,7 @@ double moderation(std::size_t documents) { return 1 / std::sqrt(1 + 12.0 / (docu
 class Contest {
  public:
   explicit Contest(std::span<const double> scores) : scores_(scores) {
-    const Rows top = best_positions(scores, 2);
+    const Indices top = best_positions(scores, 2);
     winner_ = top.front();
     runner_up_ = top.back();
   }
@@ -149,12 +149,12 @@ Vector minimise(std::span<const Sample> samples, const Vector& prior) {
   return at;
 }
 
-Calibration::Curve fit_curve(std::span<Sample> samples, double natural_cut) {
+Calibration::Curve fit_curve(std::span<Sample> samples, double natural_threshold) {
   soften_targets(samples);
   // The prior is in units of the scores' spread, so that it means the same for every learner.
   double squares = 0;
   for (Sample& sample : samples) {
-    sample.evidence[0] -= natural_cut;
+    sample.evidence[0] -= natural_threshold;
     squares += sample.evidence[0] * sample.evidence[0];
   }
   const double spread = squares > 0 ? std::sqrt(squares / samples.size()) : 1;
@@ -162,7 +162,7 @@ Calibration::Curve fit_curve(std::span<Sample> samples, double natural_cut) {
   for (Sample& sample : samples) sample.evidence = sample.evidence.cwiseQuotient(units);
 
   const Vector fitted = minimise(samples, {1.5, 1, 0}).cwiseQuotient(units);
-  return {fitted[0], fitted[1], fitted[2] - fitted[0] * natural_cut};
+  return {fitted[0], fitted[1], fitted[2] - fitted[0] * natural_threshold};
 }
 
 }  // namespace
@@ -191,11 +191,11 @@ void Calibration::apply(std::span<const double> scores, bool single_label,
 }
 
 Calibration fit_calibration(const Scores& scores, const Labels& truth, double floor,
-                            double natural_cut) {
+                            double natural_threshold) {
   Samples samples = draw_samples(scores, truth, floor);
   Calibration calibration{};
-  alongside([&] { calibration.others = fit_curve(samples.others, natural_cut); },
-            [&] { calibration.best = fit_curve(samples.best, natural_cut); });
+  alongside([&] { calibration.others = fit_curve(samples.others, natural_threshold); },
+            [&] { calibration.best = fit_curve(samples.best, natural_threshold); });
   for (double& coefficient : calibration.best) coefficient *= caution * moderation(scores.rows());
   // However wide a lead is, n documents cannot show that fewer than about 1 in 2n such are wrong.
   calibration.trust = 1 - 1.0 / (scores.rows() + 2);

@@ -25,8 +25,8 @@ struct Calibration {
 };
 
 /// Fits on held-out scores, of which those at or below `floor` are only sampled. The fewer there
-/// are, the closer it stays to a plain curve with even odds at `natural_cut`.
+/// are, the closer it stays to a plain curve with even odds at `natural_threshold`.
 Calibration fit_calibration(const Scores& scores, const Labels& truth, double floor,
-                            double natural_cut);
+                            double natural_threshold);
 
 }  // namespace fstore

@@ -87,7 +87,7 @@ class ScaledClassifier : public Classifier {
   std::vector<double> biases() const override { return {biases_.begin(), biases_.end()}; }
 
  private:
-  struct Row {
+  struct CellRow {
     const std::uint32_t* words;  // readable for `lanes` more than `size`
     std::uint32_t size;
     float level;
@@ -105,7 +105,7 @@ class ScaledClassifier : public Classifier {
     float level;
   };
 
-  Row row(std::uint32_t feature) const {
+  CellRow row(std::uint32_t feature) const {
     const auto bounds = rows_.slice(feature, 2);
     const std::uint32_t size = bounds[1].start - bounds[0].start;
     return {words_.slice(bounds[0].start, std::size_t{size} + lanes).data(), size, bounds[0].level};

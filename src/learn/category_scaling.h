@@ -7,8 +7,8 @@
 #include <memory>
 #include <vector>
 
+#include "features/parts.h"
 #include "learn/classifier.h"
-#include "vectors/parts.h"
 
 // For each category, a feature is scaled by r, and the document's vector then to length 1. With p
 // and q the feature's smoothed shares of the document frequencies inside and outside the category,

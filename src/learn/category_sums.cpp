@@ -38,7 +38,7 @@ class Accumulator {
 
 CategorySums::CategorySums(const Examples& examples) : overall(examples.matrix.columns()) {
   const SparseMatrix& matrix = examples.matrix;
-  const std::vector<Rows> members = examples.labels.members();
+  const std::vector<Indices> members = examples.labels.members();
   std::vector<bool> negative(matrix.columns());
   std::vector<Entry> always_listed;
   for (std::uint32_t row = 0; row < matrix.rows(); ++row) {

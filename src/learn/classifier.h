@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/grid.h"
-#include "vectors/sparse_matrix.h"
+#include "features/sparse_matrix.h"
 
 namespace fstore {
 

@@ -15,27 +15,27 @@ namespace fstore {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr std::size_t fewest_labels_for_cuts = 10;
+constexpr std::size_t fewest_labels_for_thresholds = 10;
 constexpr std::size_t rows_per_task = 256;
 
 bool every_row_labelled(const Labels& labels) {
   return std::ranges::adjacent_find(labels.of_row.starts) == labels.of_row.starts.end();
 }
 
-Cuts choose_cuts(const Scores& held_out, const Labels& truth, const Labels& training, double floor,
-                 double natural_cut, bool fitted) {
+Thresholds choose_thresholds(const Scores& held_out, const Labels& truth, const Labels& training,
+                             double floor, double natural_threshold, bool fitted) {
   if (training.single()) return {-infinity, infinity};
-  if (fitted && truth.of_row.items.size() >= fewest_labels_for_cuts) {
-    return fit_cuts(held_out, truth, floor, natural_cut);
+  if (fitted && truth.of_row.items.size() >= fewest_labels_for_thresholds) {
+    return fit_thresholds(held_out, truth, floor, natural_threshold);
   }
-  return {every_row_labelled(training) ? -infinity : natural_cut, natural_cut};
+  return {every_row_labelled(training) ? -infinity : natural_threshold, natural_threshold};
 }
 
 /// Keeps a point for each further thousandth of precision, which bounds the model's size.
 std::vector<Decision::OperatingPoint> find_operating_points(const Decision& decision,
                                                             const Scores& held_out,
                                                             const Labels& truth) {
-  std::vector<std::vector<Judged>> pieces(held_out.rows() / rows_per_task + 1);
+  std::vector<std::vector<ScoredLabel>> pieces(held_out.rows() / rows_per_task + 1);
   parallel_ranges(held_out.rows(), rows_per_task, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
       for (const Verdict& verdict : decision.verdicts(held_out[row])) {
@@ -44,12 +44,12 @@ std::vector<Decision::OperatingPoint> find_operating_points(const Decision& deci
       }
     }
   });
-  std::vector<Judged> labels;
+  std::vector<ScoredLabel> labels;
   for (const auto& piece : pieces) labels.insert(labels.end(), piece.begin(), piece.end());
-  std::ranges::sort(labels, std::less(), &Judged::score);
+  std::ranges::sort(labels, std::less(), &ScoredLabel::score);
 
   std::vector<Decision::OperatingPoint> points;
-  std::size_t right = std::ranges::count(labels, true, &Judged::right);
+  std::size_t right = std::ranges::count(labels, true, &ScoredLabel::right);
   std::size_t next_thousandth = 0;
   for (std::size_t i = 0; i < labels.size(); right -= labels[i++].right ? 1 : 0) {
     const std::size_t thousandth = 1000 * right / (labels.size() - i + 1);
@@ -76,7 +76,7 @@ bool says_nothing(std::span<const double> scores) {
 
 Decision::Decision(const Parts& parts)
     : single_label_(parts.get<std::uint8_t>("single_label")[0] != 0),
-      cuts_(parts.get<Cuts>("cuts")[0]),
+      thresholds_(parts.get<Thresholds>("cuts")[0]),
       calibration_(parts.get<Calibration>("calibration")[0]),
       operating_points_(copy_of<OperatingPoint>(parts, "operating_points")) {}
 
@@ -86,7 +86,7 @@ std::size_t Decision::assigned_count(std::span<const double> scores) const {
   const auto above = [&](double cut) -> std::size_t {
     return std::ranges::count_if(scores, [&](double score) { return score > cut; });
   };
-  const std::size_t count = above(cuts_.others);
+  const std::size_t count = above(thresholds_.others);
   if (count > 1 && count == scores.size()) {
     // A cut below 0 can let in all the categories that nothing speaks for, as when kNN finds only
     // a few distant neighbours. They share the lowest score.
@@ -94,7 +94,7 @@ std::size_t Decision::assigned_count(std::span<const double> scores) const {
     const std::size_t tied = std::ranges::count(scores, lowest);
     if (tied > 1 && lowest <= 0) return count - tied;
   }
-  return count > 0 ? count : std::min<std::size_t>(1, above(cuts_.best));
+  return count > 0 ? count : std::min<std::size_t>(1, above(thresholds_.best));
 }
 
 std::vector<std::uint32_t> Decision::assigned(std::span<const double> scores) const {
@@ -116,7 +116,7 @@ std::vector<Verdict> Decision::verdicts(std::span<const double> scores,
                                         std::size_t at_least) const {
   const std::size_t count = assigned_count(scores);
   const std::size_t wanted = std::min(std::max(count, at_least), scores.size());
-  const Rows ranked = best_positions(scores, std::max<std::size_t>(wanted, 2));
+  const Indices ranked = best_positions(scores, std::max<std::size_t>(wanted, 2));
 
   // Multi-label probabilities need only the scores at the top.
   std::vector<double> rivals;
@@ -143,18 +143,19 @@ double Decision::probability_for_precision(double precision) const {
 }
 
 Parts fit_decision(const Scores& held_out, const Labels& held_out_truth, const Labels& training,
-                   double natural_cut, bool with_fitted_cuts) {
+                   double natural_threshold, bool with_fitted_thresholds) {
   if (!std::ranges::all_of(held_out.cells(), [](double score) { return std::isfinite(score); })) {
     fail("the learner gave a score that is not a finite number; look for huge feature values");
   }
-  const double floor = contender_floor(held_out, held_out_truth);
-  Cuts cuts{};
+  const double floor = top_k_floor(held_out, held_out_truth);
+  Thresholds cuts{};
   Calibration calibration{};
-  alongside([&] { calibration = fit_calibration(held_out, held_out_truth, floor, natural_cut); },
-            [&] {
-              cuts = choose_cuts(held_out, held_out_truth, training, floor, natural_cut,
-                                 with_fitted_cuts);
-            });
+  alongside(
+      [&] { calibration = fit_calibration(held_out, held_out_truth, floor, natural_threshold); },
+      [&] {
+        cuts = choose_thresholds(held_out, held_out_truth, training, floor, natural_threshold,
+                                 with_fitted_thresholds);
+      });
 
   Parts parts;
   parts.put("single_label", std::vector<std::uint8_t>{training.single()});

@@ -6,9 +6,9 @@
 
 #include "base/grid.h"
 #include "base/labels.h"
+#include "features/parts.h"
 #include "learn/calibration.h"
-#include "learn/cuts.h"
-#include "vectors/parts.h"
+#include "learn/thresholds.h"
 
 namespace fstore {
 
@@ -56,16 +56,17 @@ class Decision {
   std::size_t assigned_count(std::span<const double> scores) const;
 
   bool single_label_;
-  Cuts cuts_;
+  Thresholds thresholds_;
   Calibration calibration_;
   std::vector<OperatingPoint> operating_points_;  // by rising probability and precision
 };
 
 /// Single-label training data takes the best score. Otherwise one cut serves all categories, and a
 /// lower one a document's best label, chosen for held-out micro-F1. With too few held-out labels to
-/// go by, or none, the cut is `natural_cut`: the score at which the learner itself would say yes.
+/// go by, or none, the cut is `natural_threshold`: the score at which the learner itself would say
+/// yes.
 Parts fit_decision(const Scores& held_out, const Labels& held_out_truth, const Labels& training,
-                   double natural_cut, bool with_fitted_cuts = true);
+                   double natural_threshold, bool with_fitted_thresholds = true);
 
 /// Gives each category its round(share × documents) best documents, ties to the earlier one. Each
 /// row's labels come best first.

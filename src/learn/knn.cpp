@@ -69,8 +69,8 @@ class Knn : public Learner {
 
 }  // namespace
 
-const OptionList& knn_options() {
-  static const OptionList list{option::neighbours};
+const FlagList& knn_options() {
+  static const FlagList list{option::neighbours};
   return list;
 }
 

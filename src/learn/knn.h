@@ -5,12 +5,12 @@
 namespace fstore {
 
 namespace option {
-constexpr Option neighbours{"neighbours", "K", "knn: how many training documents vote", "30"};
+constexpr Flag neighbours{"neighbours", "K", "knn: how many training documents vote", "30"};
 }  // namespace option
 
-const OptionList& knn_options();
+const FlagList& knn_options();
 
-constexpr double knn_natural_cut = 0;
+constexpr double knn_natural_threshold = 0;
 
 /// Scores Σ y·cosine over the K nearest training documents, y being 1 for one in the category and
 /// -1 for the others. Among equally near documents the earlier count. A document that shares no

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/memory.h"
-#include "vectors/sparse_matrix.h"
+#include "features/sparse_matrix.h"
 
 // Many categories are trained in one pass over the matrix: each has a lane of a short vector, and
 // a feature's weights for all of them share a cache line.

@@ -4,8 +4,8 @@
 
 #include "base/labels.h"
 #include "base/seed.h"
+#include "features/parts.h"
 #include "learn/classifier.h"
-#include "vectors/parts.h"
 
 namespace fstore {
 
@@ -21,8 +21,8 @@ struct Examples {
 
 /// The training rows cut in two, so that decisions are fitted on scores of unseen documents.
 struct Holdout {
-  Rows kept;
-  Rows held_out;
+  Indices kept;
+  Indices held_out;
 };
 
 struct Fit {

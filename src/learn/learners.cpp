@@ -15,11 +15,11 @@ namespace {
 // In the order of `option::learner`'s choices.
 constexpr LearnerKind kinds[] = {
     {svm_options, make_svm, "tfidf", 0, complete_svm},
-    {rocchio_options, make_rocchio, "ltc", rocchio_natural_cut},
-    {knn_options, make_knn, "tfidf", knn_natural_cut},
-    {bayes_options, make_bayes, "tfidf", bayes_natural_cut},
+    {rocchio_options, make_rocchio, "ltc", rocchio_natural_threshold},
+    {knn_options, make_knn, "tfidf", knn_natural_threshold},
+    {bayes_options, make_bayes, "tfidf", bayes_natural_threshold},
     {svm_options, make_logistic, "tfidf", 0, complete_logistic},
-    {rules_options, make_rules, "binary", rules_natural_cut},
+    {rules_options, make_rules, "binary", rules_natural_threshold},
 };
 
 }  // namespace
@@ -28,12 +28,12 @@ const LearnerKind& learner_kind(const Options& options) {
   return kinds[options.choice(option::learner)];
 }
 
-const OptionList& all_learner_options() {
-  static const OptionList all = [] {
-    OptionList list;
+const FlagList& all_learner_options() {
+  static const FlagList all = [] {
+    FlagList list;
     for (const LearnerKind& kind : kinds) {
-      for (const Option& option : kind.options()) {
-        if (std::ranges::count(list, option.name, &Option::name) == 0) list.push_back(option);
+      for (const Flag& option : kind.options()) {
+        if (std::ranges::count(list, option.name, &Flag::name) == 0) list.push_back(option);
       }
     }
     return list;

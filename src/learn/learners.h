@@ -8,15 +8,15 @@
 namespace fstore {
 
 namespace option {
-constexpr Option learner{"learner", "svm|rocchio|knn|bayes|logistic|rules", "The learning method",
-                         "svm"};
+constexpr Flag learner{"learner", "svm|rocchio|knn|bayes|logistic|rules", "The learning method",
+                       "svm"};
 }
 
 struct LearnerKind {
-  const OptionList& (*options)();
+  const FlagList& (*options)();
   std::unique_ptr<Learner> (*make)(const Options&);
   std::string_view weighting;                     // unless the user names another
-  double natural_cut;                             // the score at which the method itself says yes
+  double natural_threshold;                       // the score at which the method itself says yes
   Options (*complete)(const Options&) = nullptr;  // sets defaults that depend on other options
 };
 
@@ -24,6 +24,6 @@ struct LearnerKind {
 const LearnerKind& learner_kind(const Options& options);
 
 /// The options of every learner, each once.
-const OptionList& all_learner_options();
+const FlagList& all_learner_options();
 
 }  // namespace fstore

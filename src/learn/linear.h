@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "base/ragged.h"
+#include "features/parts.h"
 #include "learn/classifier.h"
-#include "vectors/parts.h"
 
 namespace fstore {
 

@@ -44,7 +44,7 @@ std::shared_ptr<Dataset> with_name_examples(Dataset& training, const Options& op
   const std::size_t copies =
       options.has(option::name_examples) ? options.integer(option::name_examples, 0, 100) : 0;
   const std::vector<std::uint32_t> sizes = training.labels.sizes();
-  Rows named;
+  Indices named;
   for (std::uint32_t category = 0; category < sizes.size(); ++category) {
     const bool is_number = training.labels.categories[category].find_first_not_of(
                                "0123456789+-.") == std::string::npos;

@@ -2,13 +2,13 @@
 
 #include <memory>
 
-#include "base/options.h"
-#include "score/dataset.h"
+#include "base/flags.h"
+#include "text/dataset.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option name_examples{
+constexpr Flag name_examples{
     "name-examples", "N", "svm, logistic: learn from a small category's name as from N documents"};
 }  // namespace option
 

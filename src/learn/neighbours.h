@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "vectors/parts.h"
-#include "vectors/sparse_matrix.h"
+#include "features/parts.h"
+#include "features/sparse_matrix.h"
 
 namespace fstore {
 

@@ -157,8 +157,8 @@ Labels one_against_rest(const Labels& labels, std::uint32_t category) {
 }
 
 /// Ascending, each once, and without those in the ascending `excluded`.
-Rows distinct(std::span<const std::uint32_t> columns, const Rows& excluded = {}) {
-  Rows kept(columns.begin(), columns.end());
+Indices distinct(std::span<const std::uint32_t> columns, const Indices& excluded = {}) {
+  Indices kept(columns.begin(), columns.end());
   std::erase_if(kept, [&](auto column) { return std::ranges::binary_search(excluded, column); });
   std::ranges::sort(kept);
   kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
@@ -209,7 +209,7 @@ class PerCategory : public Learner {
 
  private:
   std::unique_ptr<Learner> inner_;
-  Rows shared_;
+  Indices shared_;
   Ragged<std::uint32_t> own_;
 };
 

@@ -87,7 +87,7 @@ class Ripper {
   Split split_rows(const RowSet& rows) {
     RowSet pruning(rows.size());
     for (const RowSet& kind : {rows & positives_, rows - positives_}) {
-      Rows members;
+      Indices members;
       for (auto row = kind.find_first(); row != RowSet::npos; row = kind.find_next(row)) {
         members.push_back(row);
       }

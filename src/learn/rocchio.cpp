@@ -62,8 +62,8 @@ class Rocchio : public Learner {
 
 }  // namespace
 
-const OptionList& rocchio_options() {
-  static const OptionList list{option::rocchio_beta, option::rocchio_gamma};
+const FlagList& rocchio_options() {
+  static const FlagList list{option::rocchio_beta, option::rocchio_gamma};
   return list;
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "vectors/sparse_matrix.h"
+#include "features/sparse_matrix.h"
 
 namespace fstore {
 

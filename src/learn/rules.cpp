@@ -33,7 +33,7 @@ class RuleClassifier : public Classifier {
         otherwise_(parts.get<Coverage>("otherwise")) {}
 
   void score(SparseRow features, std::span<double> scores) const override {
-    const Rows present = sorted_columns(features);
+    const Indices present = sorted_columns(features);
     for (std::uint32_t category = 0; category < scores.size(); ++category) {
       const auto fired = first_met(present, category);
       scores[category] =
@@ -61,14 +61,14 @@ class RuleClassifier : public Classifier {
   }
 
  private:
-  static Rows sorted_columns(SparseRow features) {
-    Rows columns(features.size());
+  static Indices sorted_columns(SparseRow features) {
+    Indices columns(features.size());
     std::ranges::transform(features, columns.begin(), &Entry::column);
     std::ranges::sort(columns);
     return columns;
   }
 
-  std::optional<std::uint32_t> first_met(const Rows& present, std::uint32_t category) const {
+  std::optional<std::uint32_t> first_met(const Indices& present, std::uint32_t category) const {
     const auto holds = [&](Condition condition) {
       return std::ranges::binary_search(present, condition.feature) == (condition.present != 0);
     };
@@ -168,8 +168,8 @@ class RuleLearner : public Learner {
 
 }  // namespace
 
-const OptionList& rules_options() {
-  static const OptionList list{option::rule_passes};
+const FlagList& rules_options() {
+  static const FlagList list{option::rule_passes};
   return list;
 }
 

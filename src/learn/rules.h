@@ -5,13 +5,12 @@
 namespace fstore {
 
 namespace option {
-constexpr Option rule_passes{"rule-passes", "N", "rules: how often to try to better each rule",
-                             "2"};
+constexpr Flag rule_passes{"rule-passes", "N", "rules: how often to try to better each rule", "2"};
 }  // namespace option
 
-const OptionList& rules_options();
+const FlagList& rules_options();
 
-constexpr double rules_natural_cut = 0;
+constexpr double rules_natural_threshold = 0;
 
 /// Learns for each category rules over which features a document has; their values play no part.
 /// The score is the log odds of the most precise rule that the document meets, or else of the

@@ -93,7 +93,7 @@ class Svm : public Learner {
 
   Scores score_held_out(const Examples& examples, const Holdout& holdout,
                         Grid<float>& duals) const override {
-    const Sample kept(examples, holdout.kept);
+    const TrainingRows kept(examples, holdout.kept);
     Scores held_out(holdout.held_out.size(), examples.labels.categories.size());
     if (duals.rows() == 0) duals = {examples.matrix.rows(), held_out.columns()};
     each_block(examples, [&](auto& solver, std::size_t /*block*/) {
@@ -107,8 +107,8 @@ class Svm : public Learner {
   }
 
   Fit fit_with_holdout(const Examples& examples, const Holdout& holdout) const override {
-    std::optional<Sample> kept;
-    std::optional<Sample> all;
+    std::optional<TrainingRows> kept;
+    std::optional<TrainingRows> all;
     alongside([&] { all.emplace(examples, all_rows(examples.matrix.rows())); },
               [&] { kept.emplace(examples, holdout.kept); });
     Scores held_out(holdout.held_out.size(), examples.labels.categories.size());
@@ -150,12 +150,12 @@ class Svm : public Learner {
     const std::size_t categories = examples.labels.categories.size();
     if (categories == 1 || has_two_classes(examples.labels)) {
       SvmBlock<1> solver(examples, settings_);
-      solver.start(Rows{0});
+      solver.start(Indices{0});
       return work(solver, 0);
     }
     // Small categories go together, where most rows are beyond every margin and can rest.
     const std::vector<std::uint32_t> sizes = examples.labels.sizes();
-    Rows order = all_rows(categories);
+    Indices order = all_rows(categories);
     std::ranges::stable_sort(order, std::greater(),
                              [&](std::uint32_t category) { return sizes[category]; });
     const std::size_t blocks = block_count(examples.labels);
@@ -173,7 +173,7 @@ class Svm : public Learner {
 };
 
 struct Default {
-  Option option;
+  Flag option;
   std::string_view scaled;
   std::string_view plain;
 };
@@ -189,10 +189,10 @@ Options with_defaults(Options options, std::initializer_list<Default> defaults) 
 
 }  // namespace
 
-const OptionList& svm_options() {
-  static const OptionList list{option::scaling, option::cost,          option::balance,
-                               option::bias,    option::name_examples, option::tolerance,
-                               option::prune,   option::thresholds,    option::second_stage};
+const FlagList& svm_options() {
+  static const FlagList list{option::scaling, option::cost,          option::balance,
+                             option::bias,    option::name_examples, option::tolerance,
+                             option::prune,   option::thresholds,    option::second_stage};
   return list;
 }
 

@@ -8,20 +8,19 @@
 namespace fstore {
 
 namespace option {
-constexpr Option scaling{
-    "scaling", "category|none",
-    "svm, logistic: scale each term by how well it tells the category from the "
-    "rest; none also makes the next options' defaults those of the plain method",
-    "category"};
-constexpr Option cost{"cost", "C", "svm, logistic: the weight of errors against small weights"};
-constexpr Option balance{"balance", "rare|none", "svm: make errors on rare categories cost more"};
-constexpr Option bias{"bias", "X", "svm, logistic: the value of the constant feature, up to 10"};
-constexpr Option tolerance{"tolerance", "X",
-                           "svm, logistic: stop when a pass changes the fit by this share"};
-constexpr Option prune{"prune", "X", "svm, logistic: store no weight smaller than this"};
+constexpr Flag scaling{"scaling", "category|none",
+                       "svm, logistic: scale each term by how well it tells the category from the "
+                       "rest; none also makes the next options' defaults those of the plain method",
+                       "category"};
+constexpr Flag cost{"cost", "C", "svm, logistic: the weight of errors against small weights"};
+constexpr Flag balance{"balance", "rare|none", "svm: make errors on rare categories cost more"};
+constexpr Flag bias{"bias", "X", "svm, logistic: the value of the constant feature, up to 10"};
+constexpr Flag tolerance{"tolerance", "X",
+                         "svm, logistic: stop when a pass changes the fit by this share"};
+constexpr Flag prune{"prune", "X", "svm, logistic: store no weight smaller than this"};
 }  // namespace option
 
-const OptionList& svm_options();
+const FlagList& svm_options();
 
 /// The options, with those that were left out set as the learner and the scaling call for.
 Options complete_svm(const Options& options);

@@ -22,8 +22,8 @@ float bias_step_for(const SvmSettings& settings, std::size_t rows) {
 
 }  // namespace
 
-Sample::Sample(const Examples& examples, Rows sampled)
-    : rows(std::move(sampled)),
+TrainingRows::TrainingRows(const Examples& examples, Indices chosen)
+    : rows(std::move(chosen)),
       frequencies(examples.matrix.column_sizes(rows)),
       levels(rows.size() + 1) {
   const Labels labels = examples.labels.select(rows);
@@ -76,12 +76,12 @@ void SvmBlock<Width>::write_duals(Grid<float>& duals) const {
 }
 
 template <int Width>
-void SvmBlock<Width>::fit(const Sample& sample, float tolerance) {
+void SvmBlock<Width>::fit(const TrainingRows& training, float tolerance) {
   table_.reset(examples_.matrix.columns());
-  if (settings_.scaled) fit_scaling(sample);
-  fit_balance(sample);
+  if (settings_.scaled) fit_scaling(training);
+  fit_balance(training);
   bias_ = 0;
-  for (const std::uint32_t row : sample.rows) {
+  for (const std::uint32_t row : training.rows) {
     RowState& state = rows_[row];
     state.shrink[0] = NAN;  // until the row is first read, when its scales are wanted anyway
     if (state.alpha.maxCoeff() == 0) continue;
@@ -89,31 +89,31 @@ void SvmBlock<Width>::fit(const Sample& sample, float tolerance) {
     add_row(row, state.alpha * state.sign);
     bias_ += state.alpha * state.sign * (settings_.bias * settings_.bias);
   }
-  descend(sample.rows, tolerance);
+  descend(training.rows, tolerance);
 }
 
 template <int Width>
-void SvmBlock<Width>::fit_balance(const Sample& sample) {
+void SvmBlock<Width>::fit_balance(const TrainingRows& training) {
   positive_cost_ = settings_.cost;
   rarity_ = 0;
   if (!settings_.balanced) return;
-  const double largest = std::max(std::ranges::max(sample.sizes), 1U);
+  const double largest = std::max(std::ranges::max(training.sizes), 1U);
   for (std::size_t lane = 0; lane < categories_.size(); ++lane) {
-    const double size = std::max(sample.sizes[categories_[lane]], 1U);
+    const double size = std::max(training.sizes[categories_[lane]], 1U);
     // Of two classes, the lane is the first's, whether or not it is the rarer.
-    if (sample.sizes.size() > 2 || !sample.single_label) {
-      positive_cost_[lane] *= std::sqrt(std::max(1.0, (sample.rows.size() - size) / size));
+    if (training.sizes.size() > 2 || !training.single_label) {
+      positive_cost_[lane] *= std::sqrt(std::max(1.0, (training.rows.size() - size) / size));
     }
-    if (!sample.single_label) rarity_[lane] = 0.05 * std::log(largest / size);
+    if (!training.single_label) rarity_[lane] = 0.05 * std::log(largest / size);
   }
 }
 
 template <int Width>
-void SvmBlock<Width>::fit_scaling(const Sample& sample) {
+void SvmBlock<Width>::fit_scaling(const TrainingRows& training) {
   // The table holds each feature's count of documents inside the category until it holds r².
   present_.assign(table_.size(), 0);
   Eigen::Array<double, Width, 1> inside = Eigen::Array<double, Width, 1>::Zero();
-  for (const std::uint32_t row : sample.rows) {
+  for (const std::uint32_t row : training.rows) {
     const Vector member = rows_[row].sign.max(0);
     if (member.maxCoeff() == 0) continue;
     Kernel::count(examples_.matrix[row], member, table_);
@@ -124,16 +124,17 @@ void SvmBlock<Width>::fit_scaling(const Sample& sample) {
   }
   const double prior = scaling_smoothing * table_.size();
   for (int lane = 0; lane < Width; ++lane) {
-    offsets_[lane] = std::log((sample.total - inside[lane] + prior) / (inside[lane] + prior));
+    offsets_[lane] = std::log((training.total - inside[lane] + prior) / (inside[lane] + prior));
   }
 
   const auto scale_of = [&](std::uint32_t a, std::uint32_t frequency, int lane) {
     return ScaledLane::of_scale(
-        scaling_floor + std::abs(sample.levels[a] - sample.levels[frequency - a] + offsets_[lane]));
+        scaling_floor +
+        std::abs(training.levels[a] - training.levels[frequency - a] + offsets_[lane]));
   };
-  std::vector<Vector> absent(sample.levels.size(), Vector::Constant(NAN));  // by frequency
+  std::vector<Vector> absent(training.levels.size(), Vector::Constant(NAN));  // by frequency
   for (std::size_t feature = 0; feature < table_.size(); ++feature) {
-    const std::uint32_t frequency = sample.frequencies[feature];
+    const std::uint32_t frequency = training.frequencies[feature];
     if (std::isnan(absent[frequency][0])) {
       for (int lane = 0; lane < Width; ++lane)
         absent[frequency][lane] = scale_of(0, frequency, lane);
@@ -183,14 +184,14 @@ Lanes<Width> SvmBlock<Width>::step_for(std::uint32_t row, const Vector& margin) 
 }
 
 template <int Width>
-void SvmBlock<Width>::descend(const Rows& rows, float tolerance) {
+void SvmBlock<Width>::descend(const Indices& rows, float tolerance) {
   constexpr int most_passes = 1000;
   constexpr int passes_at_rest = 2;
   constexpr float safe_margin = 1.1;
   const float least_step = 0.1F * tolerance * std::min(settings_.cost, 1.0F);
   Random random(settings_.seed);
   std::vector<int> next_pass(rows_.size());
-  Rows active;
+  Indices active;
   const float pull = 1 - ratio(bias_step_, settings_.bias * settings_.bias);
   Vector anchor = bias_;
   for (int pass = 0; pass < most_passes; ++pass) {
@@ -240,7 +241,7 @@ void SvmBlock<Width>::prefetch(std::uint32_t row) const {
 }
 
 template <int Width>
-void SvmBlock<Width>::score(const Rows& rows, Scores& scores) const {
+void SvmBlock<Width>::score(const Indices& rows, Scores& scores) const {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const SparseRow row = examples_.matrix[rows[i]];
     const Vector score = dot(row) * shrink_of(row) + bias_ + rarity_;

@@ -21,10 +21,10 @@ struct SvmSettings {
 };
 
 /// Some of the examples, with the number of them that hold each feature.
-struct Sample {
-  Sample(const Examples& examples, Rows sampled);
+struct TrainingRows {
+  TrainingRows(const Examples& examples, Indices chosen);
 
-  Rows rows;
+  Indices rows;
   std::vector<std::uint32_t> frequencies;
   std::vector<float> levels;         // ln(n + s) − ln s, s being the smoothing, for every count n
   double total = 0;                  // of the frequencies
@@ -34,7 +34,7 @@ struct Sample {
 
 /// What a block has learnt, with a row per feature in `cells` if it is scaled, else in `weights`.
 struct BlockWeights {
-  Rows categories;  // that `biases` and `offsets` are of
+  Indices categories;  // that `biases` and `offsets` are of
   Ragged<Entry> weights;
   Ragged<ScaledCell> cells;
   std::vector<float> biases;
@@ -53,14 +53,14 @@ class SvmBlock {
 
   /// Starts from the dual variables of the last fit, and stops when a pass moves those of no
   /// category by more than `tolerance` of their length.
-  void fit(const Sample& sample, float tolerance);
+  void fit(const TrainingRows& training, float tolerance);
 
   /// The dual variables, with a row per example and a column per category.
   void read_duals(const Grid<float>& duals);
   void write_duals(Grid<float>& duals) const;
 
   /// Fills this block's columns of `scores`, which has a row for each of `rows`.
-  void score(const Rows& rows, Scores& scores) const;
+  void score(const Indices& rows, Scores& scores) const;
 
   BlockWeights result() const;
 
@@ -74,18 +74,18 @@ class SvmBlock {
     Vector shrink;  // brings the scaled row to length 1
   };
 
-  void fit_scaling(const Sample& sample);
-  void fit_balance(const Sample& sample);
+  void fit_scaling(const TrainingRows& training);
+  void fit_balance(const TrainingRows& training);
   Vector step_for(std::uint32_t row, const Vector& margin) const;
   Vector dot(SparseRow row) const;
   Vector shrink_of(SparseRow row) const;
   void add_row(std::uint32_t row, const Vector& step);
   void prefetch(std::uint32_t row) const;
-  void descend(const Rows& rows, float tolerance);
+  void descend(const Indices& rows, float tolerance);
 
   const Examples& examples_;
   SvmSettings settings_;
-  Rows categories_;  // by lane
+  Indices categories_;  // by lane
   std::vector<RowState> rows_;
   float bias_step_;
   std::vector<float> squares_;          // of each row's length, plus `bias_step_`

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "features/vectorizer.h"
 #include "learn/adjustment.h"
 #include "learn/decision.h"
 #include "learn/learner.h"
-#include "vectors/vectorizer.h"
 
 namespace fstore {
 

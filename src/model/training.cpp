@@ -109,8 +109,8 @@ Trained train_model(const Recipe& recipe, Dataset& training) {
   parts.put_all("classifier", fit.parts);
   const Labels truth = training.labels.select(holdout.held_out);
   parts.put_all("adjustment", fit_adjustment(recipe.learner, fit.held_out, truth));
-  parts.put_all("decision", fit_decision(fit.held_out, truth, training.labels, kind.natural_cut,
-                                         recipe.fit_cuts));
+  parts.put_all("decision", fit_decision(fit.held_out, truth, training.labels,
+                                         kind.natural_threshold, recipe.fit_thresholds));
   return {std::make_shared<Model>(std::move(parts)), std::move(holdout.held_out),
           std::move(fit.held_out)};
 }

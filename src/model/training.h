@@ -1,22 +1,22 @@
 #pragma once
 
+#include "features/blocks.h"
 #include "model/model.h"
-#include "score/dataset.h"
-#include "vectors/blocks.h"
+#include "text/dataset.h"
 
 namespace fstore {
 
 /// All that decides a model, besides its training documents.
 struct Recipe {
   FeaturePlan features;
-  Options learner;       // `option::learner`, its own options, and the seed
-  bool fit_cuts = true;  // without, the learner's natural cut is used
-  bool hold_out = true;  // without, no second fit is made, so nothing is fitted to its scores
+  Options learner;             // `option::learner`, its own options, and the seed
+  bool fit_thresholds = true;  // without, the learner's natural cut is used
+  bool hold_out = true;        // without, no second fit is made, so nothing is fitted to its scores
 };
 
 struct Trained {
   std::shared_ptr<Model> model;
-  Rows held_out;
+  Indices held_out;
   Scores held_out_scores;
 };
 

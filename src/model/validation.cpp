@@ -10,8 +10,9 @@ namespace fstore {
 
 Validation::Validation(Dataset& training, const Options& options)
     : training_(with_name_examples(training, options)) {
-  for (Rows& fold : stratified_folds(training.labels, training.text_hashes, 4, seed_of(options))) {
-    Rows kept = other_rows(training_->rows(), fold);
+  for (Indices& fold :
+       stratified_folds(training.labels, training.text_hashes, 4, seed_of(options))) {
+    Indices kept = other_rows(training_->rows(), fold);
     if (!fold.empty() && fold.size() < training.rows())
       folds_.push_back({std::move(kept), std::move(fold)});
   }
@@ -73,7 +74,7 @@ void Validation::try_fold(const Recipe& recipe, const Trial& start, Trial& trial
 }
 
 Metrics Validation::judge(const Options& options, const Trial& trial, std::size_t folds) const {
-  Rows rows;
+  Indices rows;
   for (const Holdout& fold : std::span(folds_).first(folds))
     rows.insert(rows.end(), fold.held_out.begin(), fold.held_out.end());
   Scores scores(rows.size(), training_->labels.categories.size());

@@ -11,7 +11,7 @@ namespace fstore::reading {
 
 enum class Wrapper { none, compression, archive };
 
-/// Judged by the first bytes, never by the name.
+/// ScoredLabel by the first bytes, never by the name.
 Wrapper wrapper_of(Input& bytes);
 
 /// The content of a gzip, zstd, xz or bzip2 stream. `expansion` must outlive it.

@@ -233,8 +233,8 @@ void read_paths(const std::vector<std::string>& paths, const Sink& sink) {
 
 }  // namespace reading
 
-void read_records(const std::vector<std::string>& paths, const Options& options, Purpose purpose,
-                  const std::function<void(Record&&)>& take,
+void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
+                  Purpose purpose, const std::function<void(Record&&)>& take,
                   const std::function<void(const std::string&)>& note, ColumnNames* remembered) {
   reading::Settings settings(options, purpose);
   if (remembered != nullptr) settings.known_columns = *remembered;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/options.h"
+#include "read/options.h"
 
 namespace fstore {
 
@@ -18,6 +18,7 @@ struct Record {
   std::string text;
   std::vector<std::string> labels;  // trimmed, distinct, none empty
   bool has_label_column = false;    // false if the file has no place for labels at all
+  bool in_no_category = false;      // the file says so, as by a row of flags that are all 0
   std::string meta;                 // the other columns as a JSON object; empty if there are none
 
   std::shared_ptr<const std::string> source;  // the file's name, for messages and provenance
@@ -30,6 +31,7 @@ struct Record {
 
 enum class Purpose {
   ingest,   // a label column is expected
+  update,   // the same, but a file with ids may lack the text or the labels
   predict,  // labels are optional, and plain text is one document per line
 };
 
@@ -44,15 +46,12 @@ struct ColumnName {
 /// The latest comes last.
 using ColumnNames = std::vector<ColumnName>;
 
-/// The options that say how files are read.
-const OptionList& read_options();
-
 /// Streams the documents of the files, folders and archives at `paths` to `take`, in an order that
 /// depends only on their names and content. "-" is standard input. Throws at the first fault, with
 /// its file and line. `note` is told of what was passed over or decided on the way.
 /// Columns that are `remembered` win over the usual names, and those that are read join them.
-void read_records(const std::vector<std::string>& paths, const Options& options, Purpose purpose,
-                  const std::function<void(Record&&)>& take,
+void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
+                  Purpose purpose, const std::function<void(Record&&)>& take,
                   const std::function<void(const std::string&)>& note,
                   ColumnNames* remembered = nullptr);
 

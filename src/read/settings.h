@@ -9,36 +9,13 @@
 
 namespace fstore::reading {
 
-/// In the order of the choices of --format.
-enum class Format {
-  automatic,
-  csv,
-  tsv,
-  json,
-  jsonl,
-  xlsx,
-  sqlite,
-  fasttext,
-  reuters,
-  lines,
-  class_files,
-  folders,
-};
+using Format = InputFormat;
 
-/// The options of one call of `read_records`, checked. An empty string means "not given".
-struct Settings {
-  Settings(const Options& options, Purpose purpose);
+/// The options of one call of `read_records`, checked.
+struct Settings : ReadOptions {
+  Settings(const ReadOptions& options, Purpose purpose);
 
   bool predicting;
-  Format format;
-  std::string text, title, label, id, split_column;
-  std::string split;
-  std::string label_separator;
-  std::string encoding;
-  bool no_header;
-  std::optional<char> delimiter;
-  std::optional<char> quote;  // '\0' for none
-  std::string sheet, table, query;
   ColumnNames known_columns;            // from before this call
   ColumnNames* read_columns = nullptr;  // told of those that are read
 };

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "audit/telling.h"
+#include "audit/discriminative.h"
 #include "base/embedded.h"
 #include "base/json_value.h"
 #include "base/strings.h"
 #include "jobs/ranking.h"
 #include "report/excerpt.h"
+#include "store/runs.h"
 #include "store/text_batch.h"
 #include "store/wordings.h"
-#include "upkeep/runs.h"
 
 namespace fstore {
 
@@ -111,7 +111,8 @@ void add_excerpts(Session& session, const Model& model, json& mistakes) {
     for (const char* side : {"predicted", "truth"}) {
       if (mistake[side].is_null()) continue;
       const auto category = find_category(model.categories(), mistake[side].get<std::string>());
-      for (const Passage& passage : telling_passages(explanation, category, Pull::towards, 4))
+      for (const Passage& passage :
+           discriminative_passages(explanation, category, Pull::towards, 4))
         highlights[passage.field].push_back({passage.place, side});
     }
     for (const Field field : each_field(Fields::both)) {

@@ -3,19 +3,19 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "base/version.h"
 #include "jobs/evaluation.h"
 #include "jobs/output_file.h"
 #include "report/contents.h"
 #include "report/page.h"
-#include "upkeep/version.h"
 
 namespace fstore {
 
 namespace {
 
-constexpr Option output{"output", "FILE", "The page to write; - is standard output", "report.html"};
-constexpr Option model{option::model.name, "NAME",
-                       "The model to look into; by default 'default', or else the best"};
+constexpr Flag output{"output", "FILE", "The page to write; - is standard output", "report.html"};
+constexpr Flag model{option::model.name, "NAME",
+                     "The model to look into; by default 'default', or else the best"};
 
 void report(Job& job) {
   const std::string path = job.options.text(output);

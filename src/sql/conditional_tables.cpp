@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "score/conditional.h"
 #include "sql/functions.h"
 #include "sql/term_scope.h"
+#include "terms/conditional.h"
 
 namespace fstore {
 

@@ -1,11 +1,11 @@
 // The tables of the counts that term measures are made of.
 
 #include "base/parallel.h"
-#include "score/contenders.h"
-#include "score/contingency.h"
 #include "sql/functions.h"
 #include "sql/measure_functions.h"
 #include "sql/term_scope.h"
+#include "terms/contingency.h"
+#include "terms/top_k.h"
 
 namespace fstore {
 
@@ -85,30 +85,30 @@ class EveryTerm : public CountsCursor {
   TermWalk walk_;
 };
 
-class Contenders : public CountsCursor {
+class TopKCursor : public CountsCursor {
  public:
-  Contenders(Session& session, const Arguments& arguments, const Wanted& wanted, bool per_category)
+  TopKCursor(Session& session, const Arguments& arguments, const Wanted& wanted, bool per_category)
       // Which terms are best depends on all of them, so the WHERE clause may narrow nothing but
       // the categories whose rows are given.
       : CountsCursor(TermScope(session, arguments, {wanted.category}), wanted),
         per_category_(per_category) {
     const std::string_view measure = arguments.text_or(3, "chi2");
     const NamedMeasure* named = find_measure(measure);
-    Contest contest{{}, parse_measure(session.db(), measure), named == nullptr || named->slow};
-    contest.best = arguments.whole_or(4, contest.best);
-    if (arguments.given(5)) contest.least_score = arguments.number(5);
-    contest.min_documents = arguments.whole_or(6, 1);
+    TopKRequest request{{}, parse_measure(session.db(), measure), named == nullptr || named->slow};
+    request.best = arguments.whole_or(4, request.best);
+    if (arguments.given(5)) request.least_score = arguments.number(5);
+    request.min_documents = arguments.whole_or(6, 1);
     for (auto length = scope_.lengths.shortest; length <= scope_.lengths.longest; ++length) {
-      contest.indexes.push_back(&scope_.index(length));
+      request.indexes.push_back(&scope_.index(length));
     }
 
     const Combine how = per_category ? Combine::max : parse_combine(arguments.text_or(7, "avg"));
     std::vector<std::vector<ScoredTerm>> winners;
     const auto hold = [&] {
       if (per_category_) {
-        winners = category_contenders(scope_.corpus(), scope_.labels(), contest, scope_.categories);
+        winners = category_top_k(scope_.corpus(), scope_.labels(), request, scope_.categories);
       } else {
-        winners.push_back(overall_contenders(scope_.corpus(), scope_.labels(), contest, how));
+        winners.push_back(overall_top_k(scope_.corpus(), scope_.labels(), request, how));
       }
     };
     named != nullptr ? hold() : on_this_thread(hold);
@@ -172,7 +172,7 @@ void define_contingency_tables(Registry& registry) {
     signature.parameters.emplace_back(per_category ? "category" : "combine");
     registry.table({signature, count_columns,
                     [session, per_category](const Arguments& arguments, const Wanted& wanted) {
-                      return std::make_unique<Contenders>(
+                      return std::make_unique<TopKCursor>(
                           *session, arguments,
                           per_category ? wanted.or_category_from(arguments, 7, *session) : wanted,
                           per_category);

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "score/measures.h"
 #include "store/database.h"
+#include "terms/measures.h"
 
 namespace fstore {
 

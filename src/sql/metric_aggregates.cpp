@@ -22,8 +22,8 @@ struct Pairs {
   }
 
   /// x as scores, and y as whether each is right.
-  std::vector<Judged> judged() const {
-    std::vector<Judged> items(x.size());
+  std::vector<ScoredLabel> judged() const {
+    std::vector<ScoredLabel> items(x.size());
     for (std::size_t i = 0; i < x.size(); ++i) items[i] = {x[i], y[i] != 0};
     return items;
   }

@@ -1,9 +1,9 @@
 // fs_windows and fs_novelty.
 
-#include "score/novelty.h"
-#include "score/windows.h"
 #include "sql/functions.h"
 #include "sql/term_scope.h"
+#include "terms/novelty.h"
+#include "terms/windows.h"
 
 namespace fstore {
 
@@ -15,7 +15,7 @@ std::unique_ptr<Cursor> open_windows(Session& session, const Arguments& argument
     TermScope scope;
     Windows windows;
     WindowCounts counts{windows};
-    std::vector<Rows> members = scope.labels().members();
+    std::vector<Indices> members = scope.labels().members();
     std::size_t next = 0;
   };
   NoveltySettings settings;

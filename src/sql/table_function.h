@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "score/terms.h"
 #include "sql/registry.h"
+#include "terms/terms.h"
 
 namespace fstore {
 

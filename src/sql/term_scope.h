@@ -22,7 +22,7 @@ struct TermScope {
   Analysis analysis;
   Lengths lengths;
   Fields fields;
-  Rows categories;
+  Indices categories;
 };
 
 /// Puts terms in byte order, as they are written in tables.

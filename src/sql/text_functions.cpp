@@ -100,7 +100,7 @@ std::unique_ptr<Cursor> open_kwic(Session& session, const Arguments& arguments) 
   const auto describe = [db = session.db(), length, reach = arguments.whole_or(2, 200),
                          analyzer = std::make_shared<Analyzer>(analysis),
                          sentences = std::make_shared<SentenceFinder>()](
-                            std::int64_t id, Field field, const Rows& positions,
+                            std::int64_t id, Field field, const Indices& positions,
                             std::vector<Row>& rows) {
     const TextBatch batch = read_document(db, id);
     const std::string_view text = batch.texts()[0][field];
@@ -165,7 +165,7 @@ void define_text_functions(Registry& registry) {
          return each_sighting(
              *session, session->analysis(arguments.text_or(1, "default")).analysis,
              arguments.text(0),
-             [](std::int64_t id, Field field, const Rows& positions, std::vector<Row>& rows) {
+             [](std::int64_t id, Field field, const Indices& positions, std::vector<Row>& rows) {
                rows.push_back({id, field_name(field), std::ssize(positions)});
              });
        }});

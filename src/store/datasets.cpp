@@ -10,10 +10,10 @@ namespace fstore {
 namespace {
 
 /// Fills `sorted` with the names in byte order, and returns the position there of each number.
-Rows sort_names(const Interner& names, std::vector<std::string>& sorted) {
-  Rows order = all_rows(names.size());
+Indices sort_names(const Interner& names, std::vector<std::string>& sorted) {
+  Indices order = all_rows(names.size());
   std::ranges::sort(order, {}, [&](std::uint32_t number) { return names[number]; });
-  Rows positions(names.size());
+  Indices positions(names.size());
   for (const std::uint32_t number : order) {
     positions[number] = sorted.size();
     sorted.emplace_back(names[number]);
@@ -42,7 +42,7 @@ Labels load_labels(Database db, std::span<const std::int64_t> ids) {
       "ORDER BY document_id, category");
   Interner names;
   Labels labels{{}, group_by_id(query, ids, [&] { return names.add(query.blob(1)); })};
-  const Rows positions = sort_names(names, labels.categories);
+  const Indices positions = sort_names(names, labels.categories);
   for (std::uint32_t& category : labels.of_row.items) category = positions[category];
   return labels;
 }
@@ -72,7 +72,7 @@ Extras load_extras(Database db, const std::string& view, std::span<const std::in
     return Extras::Cell{names.add(query.text(1)), value};
   };
   Extras extras{{}, group_by_id(query, ids, read)};
-  const Rows positions = sort_names(names, extras.names);
+  const Indices positions = sort_names(names, extras.names);
   for (Extras::Cell& cell : extras.of_row.items) cell.name = positions[cell.name];
   return extras;
 }

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "score/dataset.h"
 #include "store/corpus_loader.h"
+#include "text/dataset.h"
 
 namespace fstore {
 

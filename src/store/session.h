@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include "score/dataset.h"
 #include "store/database.h"
 #include "store/names.h"
+#include "text/dataset.h"
 
 namespace fstore {
 

@@ -60,12 +60,13 @@ std::shared_ptr<const Wordings::Places> Wordings::locate(std::int64_t id, std::u
 
 std::vector<std::string> Wordings::commonest(std::span<const std::string> terms) {
   std::vector<std::vector<StemId>> ngrams;
-  std::map<std::int64_t, std::pair<std::uint32_t, Rows>> wanted;  // by document: its row, its terms
+  std::map<std::int64_t, std::pair<std::uint32_t, Indices>>
+      wanted;  // by document: its row, its terms
   for (std::uint32_t term = 0; term < terms.size(); ++term) {
     ngrams.push_back(training_->stems_of(analysis_, terms[term]));
     const auto rows = training_->rows_holding(analysis_, terms[term], Fields::both);
     for (const std::uint32_t row : rows.first(std::min(rows.size(), documents_per_term))) {
-      wanted.try_emplace(training_->ids[row], row, Rows()).first->second.second.push_back(term);
+      wanted.try_emplace(training_->ids[row], row, Indices()).first->second.second.push_back(term);
     }
   }
   std::vector<std::int64_t> ids;

@@ -38,9 +38,9 @@ Analysis with_shape(Analysis analysis, const Options& options) {
 
 }  // namespace
 
-const OptionList& analysis_options() {
-  static const OptionList list{option::language, option::stemmer, option::stopwords,
-                               option::tokens,   option::ngrams,  option::order};
+const FlagList& analysis_options() {
+  static const FlagList list{option::language, option::stemmer, option::stopwords,
+                             option::tokens,   option::ngrams,  option::order};
   return list;
 }
 

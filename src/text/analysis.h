@@ -5,24 +5,23 @@
 #include <string>
 #include <string_view>
 
-#include "base/options.h"
+#include "base/flags.h"
 #include "base/strings.h"
 
 namespace fstore {
 
 namespace option {
-constexpr Option language{"language", "NAME", "Language of the Snowball stemmer", "english"};
-constexpr Option stemmer{"stemmer", "snowball|porter|none", "How words become stems", "snowball"};
-constexpr Option stopwords{"stopwords", "FILE",
-                           "Words to drop: none, english, or a file with one per line", "none"};
-constexpr Option tokens{"tokens", "words|letters|chars",
-                        "Unicode words and numbers, runs of letters, or single characters",
-                        "words"};
-constexpr Option ngrams{"ngrams", "N", "The longest n-gram", "2"};
-constexpr Option order{"order", "text|sorted", "The order of an n-gram's stems", "text"};
+constexpr Flag language{"language", "NAME", "Language of the Snowball stemmer", "english"};
+constexpr Flag stemmer{"stemmer", "snowball|porter|none", "How words become stems", "snowball"};
+constexpr Flag stopwords{"stopwords", "FILE",
+                         "Words to drop: none, english, or a file with one per line", "none"};
+constexpr Flag tokens{"tokens", "words|letters|chars",
+                      "Unicode words and numbers, runs of letters, or single characters", "words"};
+constexpr Flag ngrams{"ngrams", "N", "The longest n-gram", "2"};
+constexpr Flag order{"order", "text|sorted", "The order of an n-gram's stems", "text"};
 }  // namespace option
 
-const OptionList& analysis_options();
+const FlagList& analysis_options();
 
 /// Whether a value of `option::stopwords` names a file, rather than a built-in list.
 bool is_stop_list_file(std::string_view source);

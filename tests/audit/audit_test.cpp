@@ -25,7 +25,7 @@ Corpus corpus_of(const std::vector<Words>& texts) {
 }
 
 std::vector<Copy> copies_among(const std::vector<Words>& texts, double least) {
-  return find_copies(corpus_of(texts), make_labels(1, std::vector(texts.size(), Rows{0})),
+  return find_copies(corpus_of(texts), make_labels(1, std::vector(texts.size(), Indices{0})),
                      std::vector(texts.size(), Side::training), least);
 }
 
@@ -87,15 +87,15 @@ TEST_CASE("copies that straddle the splits or differ in their labels come first"
                                   std::vector{training, training, training, training, held_out,
                                               training, training, held_out, unlabelled},
                                   0.8);
-  Rows order;
+  Indices order;
   for (const Copy& copy : copies) order.push_back(copy.row);
-  CHECK(order == Rows{7, 4, 3, 8, 1});
+  CHECK(order == Indices{7, 4, 3, 8, 1});
   CHECK(copies[1].original == 5);
   CHECK_FALSE(copies[3].labels_differ);
 }
 
 TEST_CASE("the label that the scores speak against most is the first suspect") {
-  std::vector<Rows> rows;
+  std::vector<Indices> rows;
   Scores scores(30, 3, -4);
   for (std::uint32_t row = 0; row < 30; ++row) {
     rows.push_back({row % 3});
@@ -114,7 +114,7 @@ TEST_CASE("the label that the scores speak against most is the first suspect") {
   CHECK(suspects[0].suggested == 1);
   CHECK(suspects[0].score > 0.5);
   CHECK(suspects[1].score < 0.05);
-  CHECK(distrusted_rows(suspects, labels) == Rows{1});
+  CHECK(distrusted_rows(suspects, labels) == Indices{1});
 }
 
 TEST_CASE("doubts about one category make room for those about another") {

@@ -5,8 +5,8 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
+#include "base/flags.h"
 #include "base/interner.h"
-#include "base/options.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/strings.h"
@@ -31,8 +31,8 @@ TEST_CASE("a map of strings survives JSON, and other JSON is refused") {
 }
 
 TEST_CASE("an option is read as its kind, or refused by name") {
-  constexpr Option size{"size", "N", "", "5"};
-  constexpr Option colour{"colour", "red|green", ""};
+  constexpr Flag size{"size", "N", "", "5"};
+  constexpr Flag colour{"colour", "red|green", ""};
   CHECK(Options().integer(size, 1, 9) == 5);
   for (const char* value : {"", "0", "10", "5x", "2.5"}) {
     CHECK_THROWS_WITH(Options().set(size, value).integer(size, 1, 9), doctest::Contains("--size"));
@@ -56,16 +56,16 @@ TEST_CASE("an interner numbers strings as they come, and its views last") {
 
 TEST_CASE("labels can be cut down to some rows or some categories") {
   const Labels labels = make_labels(3, {{0, 2}, {}, {2}});
-  CHECK(labels.sizes() == Rows{1, 0, 2});
-  CHECK(labels.members()[2] == Rows{0, 2});
+  CHECK(labels.sizes() == Indices{1, 0, 2});
+  CHECK(labels.members()[2] == Indices{0, 2});
   CHECK(!labels.single());
-  CHECK(labels.select(Rows{2}).used_categories() == std::vector<std::string>{"102"});
+  CHECK(labels.select(Indices{2}).used_categories() == std::vector<std::string>{"102"});
   CHECK(labels.restricted_to({"102", "999"}).of_row == make_labels(2, {{0}, {}, {0}}).of_row);
 }
 
 TEST_CASE("a shuffle keeps its items, and depends on the seed alone") {
   const auto shuffled = [](std::uint64_t seed) {
-    Rows rows = all_rows(50);
+    Indices rows = all_rows(50);
     Random(seed).shuffle(rows);
     return rows;
   };

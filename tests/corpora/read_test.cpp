@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 namespace {
 
 using Counts = std::map<std::string, std::size_t>;
-using Rows = std::vector<reading::Cells>;
+using Indices = std::vector<reading::Cells>;
 
 struct Published {
   std::string name;
@@ -29,16 +29,16 @@ StringMap headless(const char* text, const char* label) {
   return {{"no-header", "true"}, {"text", text}, {"label", label}};
 }
 
-Rows parse_csv(const fs::path& path) {
+Indices parse_csv(const fs::path& path) {
   const std::string bytes = read_file(path);
   reading::Input text = reading::input_of(path, bytes);
-  Rows rows;
+  Indices rows;
   for (reading::Cells cells; next_row(text, {}, cells);) rows.push_back(cells);
   return rows;
 }
 
 /// The rows of a CSV test file in the shape of its JSON twin.
-nlohmann::json as_json(const Rows& rows, bool has_header) {
+nlohmann::json as_json(const Indices& rows, bool has_header) {
   if (!has_header) return rows;
   auto objects = nlohmann::json::array();
   for (std::size_t row = 1; row < rows.size(); ++row) {
@@ -98,7 +98,7 @@ TEST_CASE("the public CSV test files give their expected fields" * doctest::skip
       const std::string name = expected.stem();
       if (name == "location_coordinates") continue;  // disagrees with its own JSON
       CAPTURE(name);
-      const Rows rows = parse_csv(root / (spectrum ? "csvs" : "csv") / (name + ".csv"));
+      const Indices rows = parse_csv(root / (spectrum ? "csvs" : "csv") / (name + ".csv"));
       CHECK(as_json(rows, spectrum || name.starts_with("header-")).dump() ==
             nlohmann::json::parse(read_file(expected)).dump());
       ++checked;

@@ -133,10 +133,10 @@ void check_names(const std::string& line) {
   const auto words = split(std::string_view(line).substr(0, line.find_first_of("|#;&")), " ");
   const auto verb = std::ranges::find(all_verbs(), words.at(1), &Verb::name);
   REQUIRE_MESSAGE(verb != all_verbs().end(), line);
-  const OptionList options = verb->options + common_options() + OptionList{{"help"}};
+  const FlagList options = verb->options + common_options() + FlagList{{"help"}};
   for (const std::string_view word : words) {
     if (word.starts_with("--"))
-      CHECK_MESSAGE(std::ranges::count(options, word.substr(2), &Option::name) != 0, line);
+      CHECK_MESSAGE(std::ranges::count(options, word.substr(2), &Flag::name) != 0, line);
   }
 }
 

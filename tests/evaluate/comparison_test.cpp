@@ -39,8 +39,8 @@ TEST_CASE("the bootstrap interval matches the normal one, on any number of threa
   // Of 1,000 single-label documents, x alone gets 100 right and y alone 50.
   LabelLists x(1000, {0});
   LabelLists y(1000, {0});
-  std::fill_n(y.begin(), 100, Rows{1});
-  std::fill_n(x.begin() + 100, 50, Rows{1});
+  std::fill_n(y.begin(), 100, Indices{1});
+  std::fill_n(x.begin() + 100, 50, Indices{1});
   const Labels truth = make_labels(2, LabelLists(1000, {0}));
   const auto a = document_counts(make_labels(2, x).of_row, truth);
   const auto b = document_counts(make_labels(2, y).of_row, truth);
@@ -58,7 +58,7 @@ TEST_CASE("folds share out every category and keep copies together") {
   std::vector<std::uint64_t> groups;
   for (std::size_t row = 0; row < 600; ++row) {
     const bool copy = row % 20 == 19;
-    Rows own;
+    Indices own;
     for (std::uint32_t category = 0; category < 6; ++category) {
       if (random.below(2 << category) == 0) own.push_back(category);
     }
@@ -67,8 +67,8 @@ TEST_CASE("folds share out every category and keep copies together") {
   }
   const Labels labels = make_labels(6, lists);
   const auto folds = stratified_folds(labels, groups, 5);
-  Rows seen;
-  for (const Rows& fold : folds) {
+  Indices seen;
+  for (const Indices& fold : folds) {
     seen.insert(seen.end(), fold.begin(), fold.end());
     CHECK(std::abs(fold.size() - 120.0) <= 2);
     CHECK(other_rows(600, fold).size() == 600 - fold.size());

@@ -17,24 +17,24 @@ TEST_CASE("the best positions are those of a stable sort") {
   for (int trial = 0; trial < 100; ++trial) {
     std::vector<double> scores(random.below(30));
     for (double& score : scores) score = random.below(6);
-    Rows sorted = all_rows(scores.size());
+    Indices sorted = all_rows(scores.size());
     std::ranges::stable_sort(sorted, [&](auto a, auto b) { return scores[a] > scores[b]; });
     const std::size_t count = random.below(35);
     sorted.resize(std::min(count, sorted.size()));
     CHECK(best_positions(scores, count) == sorted);
   }
-  CHECK(best_positions(std::vector{std::nan(""), -1.0, 2.0}, 3) == Rows{2, 1, 0});
-  CHECK(best_positions(std::vector{std::nan(""), -1.0, std::nan(""), -3.0}, 2) == Rows{1, 3});
+  CHECK(best_positions(std::vector{std::nan(""), -1.0, 2.0}, 3) == Indices{2, 1, 0});
+  CHECK(best_positions(std::vector{std::nan(""), -1.0, std::nan(""), -3.0}, 2) == Indices{1, 3});
 }
 
 TEST_CASE("break-even gives ties to the earlier document") {
-  CHECK(breakeven(std::vector<Judged>{{1, false}, {1, true}, {2, true}}) == 0.5);
-  CHECK(breakeven(std::vector<Judged>{{1, true}, {1, false}, {2, true}}) == 1);
-  CHECK(breakeven(std::vector<Judged>{{1, false}}) == 0);
+  CHECK(breakeven(std::vector<ScoredLabel>{{1, false}, {1, true}, {2, true}}) == 0.5);
+  CHECK(breakeven(std::vector<ScoredLabel>{{1, true}, {1, false}, {2, true}}) == 1);
+  CHECK(breakeven(std::vector<ScoredLabel>{{1, false}}) == 0);
 }
 
 TEST_CASE("calibration error weighs each bin by its count") {
-  const std::vector<Judged> items{{1, true}, {0.8, false}, {0.9, true}, {0.2, false}};
+  const std::vector<ScoredLabel> items{{1, true}, {0.8, false}, {0.9, true}, {0.2, false}};
   CHECK(expected_calibration_error(items, 2) == Approx(0.75 * (0.9 - 2.0 / 3) + 0.25 * 0.2));
   CHECK(expected_calibration_error({}) == 0);
 }

@@ -3,8 +3,8 @@
 #include "base/strings.h"
 #include "model/model.h"
 #include "store/models.h"
+#include "store/store.h"
 #include "support/command.h"
-#include "upkeep/store.h"
 
 using namespace fstore;
 using namespace fstore::testing;

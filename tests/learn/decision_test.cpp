@@ -39,11 +39,11 @@ Scored noisy_scores(std::size_t rows, std::size_t categories, bool single, std::
   return data;
 }
 
-Decision fit(const Scored& data, double natural_cut = 0) {
-  return Decision(fit_decision(data.scores, data.truth, data.truth, natural_cut));
+Decision fit(const Scored& data, double natural_threshold = 0) {
+  return Decision(fit_decision(data.scores, data.truth, data.truth, natural_threshold));
 }
 
-double micro_f1_at(const Scored& data, Cuts cuts) {
+double micro_f1_at(const Scored& data, Thresholds cuts) {
   double right = 0;
   double all = 0;
   for (std::size_t row = 0; row < data.truth.rows(); ++row) {
@@ -64,7 +64,7 @@ TEST_CASE("a low cut does not give a document every label that nothing speaks fo
   const Labels training = make_labels(4, {{0, 1}, {2}, {3}, {}});
   const Decision decision(fit_decision(Scores(0, 4), make_labels(4, {}), training, -1));
   const auto assigned = [&](std::vector<double> scores) { return decision.assigned(scores); };
-  CHECK(assigned({-0.3, 0.1, -0.3, -0.1}) == Rows{1, 3});
+  CHECK(assigned({-0.3, 0.1, -0.3, -0.1}) == Indices{1, 3});
   CHECK(assigned({0, 0, 0, 0}).empty());
   CHECK(assigned({2, 2, 2, 2}).size() == 4);
 }
@@ -88,7 +88,7 @@ TEST_CASE("probabilities are calibrated on fresh documents") {
   for (const bool single : {true, false}) {
     const Decision decision = fit(noisy_scores(2000, 8, single, 1));
     const Scored fresh = noisy_scores(3000, 8, single, 2);
-    std::vector<Judged> tops;
+    std::vector<ScoredLabel> tops;
     for (std::size_t row = 0; row < fresh.truth.rows(); ++row) {
       const Verdict top = decision.verdicts(fresh.scores[row], 1)[0];
       tops.push_back({top.probability, fresh.truth.has(row, top.category)});
@@ -101,7 +101,7 @@ TEST_CASE("probabilities are calibrated on fresh documents") {
 TEST_CASE("single-label verdicts assign the best and add up to 1") {
   const Decision decision = fit(noisy_scores(100, 3, true, 1));
   const std::vector scores{-3.0, -2.0, -2.5};
-  CHECK(decision.assigned(scores) == Rows{1});
+  CHECK(decision.assigned(scores) == Indices{1});
   CHECK(decision.verdicts(scores).size() == 1);
   const auto all = decision.verdicts(scores, 9);
   REQUIRE(all.size() == 3);
@@ -144,19 +144,19 @@ TEST_CASE("with nothing held out, the natural cut decides") {
     return Decision(fit_decision(Scores(0, 2), make_labels(2, {}), make_labels(2, training), 0.5));
   };
   const Decision sometimes_none = decide({{0}, {0, 1}, {}});
-  CHECK(sometimes_none.assigned(std::vector{0.6, 0.9}) == Rows{1, 0});
+  CHECK(sometimes_none.assigned(std::vector{0.6, 0.9}) == Indices{1, 0});
   CHECK(sometimes_none.assigned(std::vector{0.4, 0.1}).empty());
   CHECK(sometimes_none.verdicts(std::vector{0.5, 0.5}, 1)[0].probability == Approx(0.5));
   CHECK(sometimes_none.probability_for_precision(0.1) > 1);
-  CHECK(decide({{0}, {0, 1}}).assigned(std::vector{0.4, 0.1}) == Rows{0});
+  CHECK(decide({{0}, {0, 1}}).assigned(std::vector{0.4, 0.1}) == Indices{0});
 }
 
 TEST_CASE("a second label needs the natural cut if none was held out") {
   const Scores scores = make_scores(std::vector<std::vector<double>>(12, {1, -1}));
   const Decision decision(
       fit_decision(scores, make_labels(2, LabelLists(12, {0})), make_labels(2, {{0}, {0, 1}}), 0));
-  CHECK(decision.assigned(std::vector{1.0, -0.5}) == Rows{0});
-  CHECK(decision.assigned(std::vector{1.0, 0.5}) == Rows{0, 1});
+  CHECK(decision.assigned(std::vector{1.0, -0.5}) == Indices{0});
+  CHECK(decision.assigned(std::vector{1.0, 0.5}) == Indices{0, 1});
 }
 
 TEST_CASE("a held-out score that is not a number is refused") {
@@ -173,12 +173,12 @@ TEST_CASE("a handful of perfect held-out scores does not mean certainty") {
 TEST_CASE("the probability for a precision is the lowest that reached it") {
   const Scored data = noisy_scores(300, 5, true, 4);
   const Decision decision = fit(data);
-  std::vector<Judged> tops;
+  std::vector<ScoredLabel> tops;
   for (std::size_t row = 0; row < data.truth.rows(); ++row) {
     const Verdict top = decision.verdicts(data.scores[row])[0];
     tops.push_back({top.probability, data.truth.has(row, top.category)});
   }
-  std::ranges::sort(tops, std::greater(), &Judged::score);
+  std::ranges::sort(tops, std::greater(), &ScoredLabel::score);
   for (const double target : {0.5, 0.95, 0.98, 1.0}) {
     double lowest = 2;
     double right = 0;

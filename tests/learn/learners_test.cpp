@@ -40,7 +40,7 @@ struct Data {
     Random random(seed);
     LabelLists lists;
     for (std::size_t row = 0; row < count; ++row) {
-      Rows own;
+      Indices own;
       for (std::uint32_t category = 0; category + 1 < categories; ++category) {
         if (single ? category == row % 3 : random.below(3) == 0) own.push_back(category);
       }
@@ -225,23 +225,23 @@ TEST_CASE("the rule learner finds a planted concept despite noise") {
   for (Dense& row : rows) {
     for (double& value : row) value = random.below(4) == 0 ? 1 : 0;
     const bool member = (row[3] > 0 && row[7] > 0) || (row[11] > 0 && row[20] == 0);
-    lists.push_back(member != (random.below(50) == 0) ? Rows{0} : Rows{});
+    lists.push_back(member != (random.below(50) == 0) ? Indices{0} : Indices{});
   }
   const auto learner = make_rules({});
   const auto classifier = learner->open(learner->fit({sparse(rows), make_labels(1, lists)}));
-  std::vector<std::pair<Rows, Rows>> found;
+  std::vector<std::pair<Indices, Indices>> found;
   for (Rule rule : classifier->rules(0)) {
     CHECK(rule.correct > 0.9 * rule.covered);
     std::ranges::sort(rule.present);
     found.emplace_back(rule.present, rule.absent);
   }
   std::ranges::sort(found);
-  CHECK(found == std::vector<std::pair<Rows, Rows>>{{{3, 7}, {}}, {{11}, {20}}});
+  CHECK(found == std::vector<std::pair<Indices, Indices>>{{{3, 7}, {}}, {{11}, {20}}});
 
   const Reason fired = classifier->explain(std::vector<Entry>{{11, 1}}, 0).at(0);
   CHECK(fired.kind == Reason::Kind::rule);
   CHECK(fired.contribution > 0);
-  CHECK(classifier->rules(0).at(fired.index).present == Rows{11});
+  CHECK(classifier->rules(0).at(fired.index).present == Indices{11});
   const Reason none = classifier->explain(std::vector<Entry>{{20, 1}, {11, 1}}, 0).at(0);
   CHECK(none.kind == Reason::Kind::bias);
   CHECK(none.contribution < 0);
@@ -291,7 +291,7 @@ TEST_CASE("every learner gives finite scores from next to nothing") {
   const SparseMatrix matrix = sparse({{1, 1}, {}, {0, 1, 1}});
   const Examples tiny{matrix, make_labels(categories, {{0, 1}, {0}, {0, 2}})};
   for (const auto& learner : every_learner()) {
-    for (const Rows& rows : {Rows{}, Rows{1}, Rows{0, 1, 2}}) {
+    for (const Indices& rows : {Indices{}, Indices{1}, Indices{0, 1, 2}}) {
       const Scores scores = scores_of(*learner, tiny.select(rows), matrix);
       CHECK(std::ranges::all_of(scores.cells(), [](double x) { return std::isfinite(x); }));
     }

@@ -185,7 +185,7 @@ TEST_CASE("a second stage learns that one category brings another, and explains 
   LabelLists lists;
   Scores scores(400, 2, -0.6);
   for (std::size_t row = 0; row < 400; ++row) {
-    lists.push_back(row % 3 == 0 ? Rows{0, 1} : Rows());
+    lists.push_back(row % 3 == 0 ? Indices{0, 1} : Indices());
     scores[row][0] = row % 3 == 0 ? 1 : -1;
   }
   const Adjustment adjustment(

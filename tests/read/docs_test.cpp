@@ -6,7 +6,7 @@ using namespace fstore::testing;
 TEST_CASE("docs/input.md names every option, and its examples are true") {
   const std::string page = read_file(source_path("docs/input.md"));
   const auto says = [&](const std::string& text) { return page.find(text) != std::string::npos; };
-  for (const Option& option : read_options())
+  for (ReadOptions all; const Option& option : all.options())
     CHECK_MESSAGE(says("`--" + std::string(option.name)), option.name);
 
   const std::string error =

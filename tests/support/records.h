@@ -15,7 +15,7 @@ struct Reading {
                    Purpose purpose = Purpose::ingest) {
     try {
       read_records(
-          paths, Options(options), purpose,
+          paths, parse_options<ReadOptions>(options), purpose,
           [&](Record&& record) { records.push_back(std::move(record)); },
           [&](const std::string& note) { notes += note + "\n"; });
     } catch (const Error& fault) {

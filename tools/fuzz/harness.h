@@ -28,7 +28,7 @@ inline void check_reader(Purpose purpose, const std::function<void(const reading
     require(!record.columns || record.columns->size() == record.cells.size());
   };
   const std::function<void(const std::string&)> note = [](const std::string&) {};
-  const reading::Settings settings(Options(), purpose);
+  const reading::Settings settings(ReadOptions(), purpose);
   try {
     read({settings, take, note, std::make_shared<const std::string>("input")});
   } catch (const Error& error) {

@@ -26,7 +26,7 @@ Dataset documents(bool multi_label) {
     all.text_hashes.push_back(row);
     rows.push_back(texts[row % 6]);
     if (multi_label && row % 6 == 2) all.labels.of_row.items.push_back(1);
-    all.labels.of_row.add_row(Rows{row % 3});
+    all.labels.of_row.add_row(Indices{row % 3});
   }
   all.load_corpus = [rows](const Analysis& analysis) {
     Corpus corpus{analysis};

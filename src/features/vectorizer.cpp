@@ -1,0 +1,192 @@
+#include "features/vectorizer.h"
+
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+#include "base/parallel.h"
+
+namespace fstore {
+
+namespace {
+
+const auto sublinear = [] {
+  std::array<float, 64> table{};
+  for (std::size_t n = 1; n < table.size(); ++n) table[n] = 1 + std::log(n);
+  return table;
+}();
+
+float frequency_weight(Weighting weighting, std::uint32_t count) {
+  if (weighting == Weighting::binary || weighting == Weighting::idf) return 1;
+  if (weighting == Weighting::counts) return count;
+  return count < sublinear.size() ? sublinear[count] : 1 + std::log(count);
+}
+
+}  // namespace
+
+Vectorizer::Vectorizer(const Vocabulary& vocabulary)
+    : vocabulary_(vocabulary),
+      analyzers_(vocabulary.sources().size()),
+      document_(analyzers_.size()),
+      // calloc leaves untouched pages unmapped, which one text with a large model needs.
+      counts_(
+          static_cast<std::uint32_t*>(std::calloc(vocabulary.size() + 1, sizeof(std::uint32_t))),
+          std::free) {
+  if (!counts_) throw std::bad_alloc();
+}
+
+std::span<std::uint32_t> Vectorizer::look_up(const Vocabulary::Group& group,
+                                             const KnownStems& document) {
+  const auto& [title, text] = document[group.source];
+  const std::size_t length = group.length;
+  const std::size_t most = most_ngrams(title.size() + text.size(), group.spread);
+  ngrams_.resize(std::max(ngrams_.size(), most * length));
+  numbers_.resize(std::max(numbers_.size(), most));
+  StemId* end = ngrams_.data();
+  each_ngram(title, text, group.shape, [&](const StemId* ngram, auto...) {
+    // The usual lengths are spared a loop.
+    *end = *ngram;
+    end[length - 1] = ngram[length - 1];
+    for (std::size_t k = 1; k + 1 < length; ++k) end[k] = ngram[k];
+    end += length;
+  });
+  const auto numbers = std::span(numbers_).first((end - ngrams_.data()) / length);
+  group.ngrams.find_all({ngrams_.data(), end}, numbers, scratch_);
+  return numbers;
+}
+
+void Vectorizer::add_counts(const Vocabulary::Group& group, const KnownStems& document,
+                            std::vector<Entry>& entries) {
+  // Shifted by one, so that `not_found` has a count too, and needs no branch.
+  const std::span<std::uint32_t> numbers = look_up(group, document);
+  std::uint32_t* counts = counts_.get();
+  counts[0] = 1;
+  for (const std::uint32_t number : numbers) {
+    __builtin_prefetch(&counts[number + 1]);
+    vocabulary_.prefetch_factor(group.first_feature + number);
+  }
+  std::size_t distinct = 0;
+  for (const std::uint32_t number : numbers) {
+    numbers[distinct] = number;
+    distinct += counts[number + 1]++ == 0 ? 1 : 0;
+  }
+  const Weighting weighting = vocabulary_.weighting();
+  const std::size_t start = entries.size();
+  entries.resize(start + distinct);
+  for (std::size_t i = 0; i < distinct; ++i) {
+    const std::uint32_t feature = group.first_feature + numbers[i];
+    const std::uint32_t count = std::exchange(counts[numbers[i] + 1], 0);
+    entries[start + i] = {feature,
+                          frequency_weight(weighting, count) * vocabulary_.factor(feature)};
+  }
+}
+
+void Vectorizer::add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries) {
+  const auto& groups = vocabulary_.groups();
+  const bool scaled = vocabulary_.weighting() != Weighting::counts;
+  const std::size_t row_start = entries.size();
+  std::size_t block_start = row_start;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    add_counts(groups[i], document, entries);
+    if (i + 1 < groups.size() && groups[i + 1].block == groups[i].block) continue;
+    const auto block = std::span(entries).subspan(std::exchange(block_start, entries.size()));
+    if (scaled) {
+      scale_to_length(block, groups[i].weight);
+    } else {
+      for (Entry& entry : block) entry.value *= groups[i].weight;
+    }
+  }
+  for (const Entry extra : extras) {
+    entries.push_back({extra.column, extra.value * vocabulary_.factor(extra.column)});
+  }
+  if (scaled) scale_to_length(std::span(entries).subspan(row_start));
+}
+
+void Vectorizer::read(Text text) {
+  for (std::size_t i = 0; i < analyzers_.size(); ++i) {
+    const Vocabulary::Source& source = vocabulary_.sources()[i];
+    if (!analyzers_[i] || analyzers_[i]->overgrown()) {
+      analyzers_[i] = std::make_unique<Analyzer>(source.analysis, [&source](std::string_view stem) {
+        return std::min<std::size_t>(source.stems.find(stem), source.stems.size());
+      });
+    }
+    for (const Field field : each_field(Fields::both)) {
+      std::vector<StemId>& stems = document_[i][static_cast<int>(field)];
+      stems.clear();
+      analyzers_[i]->analyse(text[field], stems);
+    }
+  }
+}
+
+void Vectorizer::add(Text text, SparseRow extras, std::vector<Entry>& entries) {
+  read(text);
+  add(document_, extras, entries);
+}
+
+std::vector<Vectorizer::Finding> Vectorizer::locate(Text text) {
+  read(text);
+  std::vector<Finding> findings;
+  for (const Vocabulary::Group& group : vocabulary_.groups()) {
+    Analyzer& analyzer = *analyzers_[group.source];
+    const std::vector<Token> tokens[] = {analyzer.locate(text.title), analyzer.locate(text.text)};
+    const std::uint32_t* number = look_up(group, document_).data();
+    each_ngram(document_[group.source][0], document_[group.source][1], group.shape,
+               [&](const StemId*, Field field, std::size_t first, std::size_t last) {
+                 const Place place = span_of(
+                     std::span(tokens[static_cast<int>(field)]).subspan(first, last + 1 - first));
+                 if (*number != not_found)
+                   findings.push_back({group.first_feature + *number, field, place});
+                 ++number;
+               });
+  }
+  return findings;
+}
+
+Ragged<Entry> known_extras(const Vocabulary& vocabulary, const Dataset& documents) {
+  Ragged<Entry> known;
+  if (vocabulary.extra_view().empty()) {
+    known.starts.resize(documents.rows() + 1);
+    return known;
+  }
+  const Extras extras = documents.load_extras(vocabulary.extra_view());
+  for (std::size_t row = 0; row < documents.rows(); ++row) {
+    for (const Extras::Cell cell : extras.of_row[row]) {
+      const std::uint32_t feature = vocabulary.find_extra(extras.names[cell.name]);
+      if (feature != not_found) known.items.push_back({feature, cell.value});
+    }
+    known.end_row();
+  }
+  return known;
+}
+
+SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents) {
+  std::vector<const Corpus*> corpora;
+  std::vector<std::vector<StemId>> known_ids;
+  for (const Vocabulary::Source& source : vocabulary.sources()) {
+    const Corpus& corpus = *corpora.emplace_back(&documents.corpus(source.analysis));
+    auto& ids = known_ids.emplace_back(corpus.stem_count());
+    parallel_ranges(ids.size(), 4096, [&](std::size_t begin, std::size_t end) {
+      for (StemId stem = begin; stem < end; ++stem)
+        ids[stem] = source.stems.find(corpus.spelling(stem));
+    });
+  }
+  const Ragged<Entry> extras = known_extras(vocabulary, documents);
+
+  using Worker = std::pair<Vectorizer, KnownStems>;
+  PerThread<Worker> workers([&] { return Worker(vocabulary, corpora.size()); });
+  return {documents.rows(), vocabulary.size(), [&](std::size_t row, std::vector<Entry>& entries) {
+            auto& [vectorizer, document] = workers.local();
+            for (std::size_t i = 0; i < corpora.size(); ++i) {
+              for (const Field field : each_field(Fields::both)) {
+                const Stems stems = corpora[i]->stems(row, field);
+                std::vector<StemId>& known = document[i][static_cast<int>(field)];
+                known.resize(stems.size());
+                for (std::size_t at = 0; at < stems.size(); ++at)
+                  known[at] = known_ids[i][stems[at]];
+              }
+            }
+            vectorizer.add(document, extras[row], entries);
+          }};
+}
+
+}  // namespace fstore

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "features/sparse_matrix.h"
+#include "features/vocabulary.h"
+#include "text/analyzer.h"
+
+namespace fstore {
+
+/// A document as a vocabulary sees it: for each source and field, the vocabulary's own stem ids,
+/// with a higher number for stems that it lacks.
+using KnownStems = std::vector<std::array<std::vector<StemId>, 2>>;
+
+/// Turns documents into weighted features. Stored documents and new texts take this one path, so
+/// they get the same scores. One thread at a time.
+class Vectorizer {
+ public:
+  /// Where a feature was found in a text.
+  struct Finding {
+    std::uint32_t feature;
+    Field field;
+    Place place;
+  };
+
+  explicit Vectorizer(const Vocabulary& vocabulary);
+
+  /// Appends the features, in an order that depends on the document alone. `extras` holds features
+  /// of the vocabulary with the values that the view gave.
+  void add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries);
+  void add(Text text, SparseRow extras, std::vector<Entry>& entries);
+
+  /// Every occurrence of a feature.
+  std::vector<Finding> locate(Text text);
+
+ private:
+  void read(Text text);
+
+  /// The number in the group of each of the document's n-grams, or `not_found`.
+  std::span<std::uint32_t> look_up(const Vocabulary::Group& group, const KnownStems& document);
+  void add_counts(const Vocabulary::Group& group, const KnownStems& document,
+                  std::vector<Entry>& entries);
+
+  const Vocabulary& vocabulary_;
+  std::vector<std::unique_ptr<Analyzer>> analyzers_;  // by source
+  KnownStems document_;
+  std::vector<StemId> ngrams_;
+  std::vector<std::uint32_t> numbers_;
+  NgramTable::Scratch scratch_;
+  std::unique_ptr<std::uint32_t[], void (*)(void*)> counts_;  // within a group; zero between calls
+};
+
+/// The matrix of a dataset's documents. The vocabulary must be all in memory.
+SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents);
+
+/// Each document's extra features, for `Vectorizer::add`.
+Ragged<Entry> known_extras(const Vocabulary& vocabulary, const Dataset& documents);
+
+}  // namespace fstore

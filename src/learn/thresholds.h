@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/grid.h"
+#include "base/labels.h"
+
+namespace fstore {
+
+/// A label is assigned when its score is above its cut.
+struct Thresholds {
+  double best;  // for a document's best label; never above `others`
+  double others;
+};
+
+/// The lowest of the highest scores, taking a few for each true label and each document. Hardly a
+/// label below it is worth assigning, so fits can skip or sample the great mass of cells there.
+double top_k_floor(const Scores& scores, const Labels& truth);
+
+/// The cuts with the highest micro-F1 on these documents, each halfway between two scores. If they
+/// show no second label worth assigning, one needs at least `natural_threshold`.
+Thresholds fit_thresholds(const Scores& scores, const Labels& truth, double floor,
+                          double natural_threshold);
+
+}  // namespace fstore

@@ -1,0 +1,92 @@
+#include "store/indexing.h"
+
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "store/bulk_insert.h"
+#include "store/packed.h"
+#include "store/runs.h"
+#include "store/stem_table.h"
+#include "store/text_batch.h"
+#include "text/analyzer_pool.h"
+
+namespace fstore {
+
+namespace {
+
+struct AnalysedBatch : TextBatch {
+  Ragged<StemId> sequences;                 // in the pool's ids
+  std::vector<std::string_view> new_stems;  // that this batch brought to the pool
+};
+
+/// Gives the pool's stems their ids in the store, and writes the rows.
+class IndexWriter {
+ public:
+  IndexWriter(Database db, std::int64_t analysis_id)
+      : analysis_id_(analysis_id), stems_(db, analysis_id), rows_(db, "packed_occurrences", 5) {}
+
+  void write(const AnalysedBatch& batch) {
+    for (const StemId id : stems_.ids_of(batch.new_stems)) written_.emplace_back(id);
+
+    packed_.clear();
+    for (std::size_t row = 0; row < batch.sequences.size(); ++row) {
+      packed_.add_row(pack_stems(batch.sequences[row], written_, buffer_));
+    }
+    for (std::size_t i = 0; i < batch.ids.size(); ++i) {
+      const std::string_view title = view_of(packed_[2 * i]);
+      const std::string_view text = view_of(packed_[2 * i + 1]);
+      rows_.add(analysis_id_, batch.ids[i], packed_checksum(batch.ids[i], title, text), title,
+                text);
+    }
+    rows_.flush();
+  }
+
+  void finish() { stems_.finish(); }
+
+ private:
+  std::int64_t analysis_id_;
+  StemTable stems_;
+  std::vector<WrittenId> written_;  // by the pool's id
+  BulkInsert rows_;
+  Ragged<char> packed_;
+  std::vector<char> buffer_;
+};
+
+}  // namespace
+
+void index_documents(Database db, const StoredAnalysis& analysis,
+                     std::span<const std::int64_t> ids) {
+  if (ids.empty()) return;
+  BatchReader reader(db, ids);
+  AnalyzerPool pool(analysis.analysis);
+  IndexWriter writer(db, analysis.id);
+  Progress progress("analysing", ids.size());
+  const auto read = [&](AnalysedBatch& batch) { return reader.fill(batch); };
+  const auto analyse = [&](AnalysedBatch& batch) {
+    StemId stem = pool.stems().size();
+    pool.analyse(batch.texts(), batch.sequences);
+    while (stem < pool.stems().size()) batch.new_stems.push_back(pool.stems()[stem++]);
+  };
+  stream_batches<AnalysedBatch>(read, analyse, [&](const AnalysedBatch& batch) {
+    writer.write(batch);
+    progress.advance(batch.ids.size());
+  });
+  writer.finish();
+}
+
+std::uint64_t texts_digest(Database db) {
+  std::uint64_t digest = 0;
+  for (Query hashes = db.query("SELECT text_hash FROM documents"); hashes.next();)
+    digest += hashes.integer(0);
+  return digest;
+}
+
+std::uint64_t recorded_texts_digest(Database db) {
+  const auto text = db.text("SELECT data_digest FROM runs WHERE kind = ?", analysis_kind.noun);
+  return text ? std::strtoull(text->c_str(), nullptr, 16) : 0;
+}
+
+void record_texts_digest(Database db, std::uint64_t digest) {
+  db.run("UPDATE runs SET data_digest = ? WHERE kind = ?", digest_text(digest), analysis_kind.noun);
+}
+
+}  // namespace fstore

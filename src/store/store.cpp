@@ -1,0 +1,255 @@
+#include "store/store.h"
+
+#include <SQLiteCpp/Backup.h>
+#include <SQLiteCpp/Database.h>
+#include <sqlite3.h>
+
+#include <filesystem>
+#include <mutex>
+
+#include "read/confine.h"
+#include "sql/functions.h"
+#include "store/format.h"
+#include "store/lock_holder.h"
+#include "store/refresh.h"
+
+namespace fstore {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+int take_api(sqlite3* /*db*/, char** /*error*/, const sqlite3_api_routines* api) {
+  static std::once_flag taken;  // other threads may be reading it when a later connection opens
+  std::call_once(taken, use_sqlite, api);
+  return SQLITE_OK;
+}
+
+void start_sqlite() {
+  [[maybe_unused]] static const bool started = [] {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // it takes a lock for every allocation
+    sqlite3_config(SQLITE_CONFIG_URI, 0);        // a path is a path
+    return sqlite3_auto_extension(reinterpret_cast<void (*)()>(take_api)) == SQLITE_OK;
+  }();
+}
+
+[[noreturn]] void no_such_store(const std::string& path) {
+  fail("{0}: there is no such store; make it with fstore ingest {0} FILE", path);
+}
+
+}  // namespace
+
+Store::Store(std::string path, Settings settings) : path_(std::move(path)), settings_(settings) {
+  start_sqlite();
+  std::error_code ignored;
+  const bool exists = fs::exists(path_, ignored);
+  if (!exists && !settings.may_create) no_such_store(path_);
+  if (fs::is_directory(path_, ignored)) fail("{}: expected a store first, found a folder", path_);
+  try {
+    open(fs::absolute(path_), SQLite::OPEN_READWRITE | (exists ? 0 : SQLite::OPEN_CREATE));
+    if (create_if_blank(!exists)) return;
+    require_store(db());
+    accepted_ = true;
+    begin(settings.access);
+    if (settings.access == Access::as_found) return;
+    require_triggers(db());
+    writing_ ? refresh(db()) : catch_up();
+  } catch (...) {
+    close();
+    throw;
+  }
+}
+
+Store::~Store() { close(); }
+
+void Store::recover(const std::string& path, bool was_making_it) noexcept {
+  try {
+    if (!fs::exists(path)) return;
+    Store store(path, {.access = Access::as_found, .may_create = true, .wait_seconds = 0});
+    store.created_ = was_making_it && !store.accepted_;
+  } catch (const std::exception&) {
+    // The next command will do it.
+  }
+}
+
+void Store::open(const std::string& file, int flags) {
+  try {
+    connection_ = std::make_unique<SQLite::Database>(file, flags | SQLite::OPEN_NOMUTEX,
+                                                     1000 * settings_.wait_seconds);
+  } catch (const SQLite::Exception& error) {
+    throw SqlError(error.getErrorCode(), error.what());
+  }
+  confine(connection_->getHandle());
+  // A misspelt "name" is no string.
+  sqlite3_db_config(connection_->getHandle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  session_ = define_functions(Database(connection_->getHandle()));
+  db().run("PRAGMA foreign_keys = ON");
+  db().run("PRAGMA secure_delete = ON");
+}
+
+bool Store::create_if_blank(bool is_new_file) {
+  if (!is_blank(db())) return false;
+  if (!settings_.may_create) no_such_store(path_);
+  db().run("PRAGMA page_size = 16384");
+  begin(Access::write);
+  // While this one waited, another process may have made it, or given up and removed it.
+  int has_moved = 0;
+  sqlite3_file_control(db().handle(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+  if (has_moved != 0) fail("{}: another process has just removed the file; try again", path_);
+  if (!is_blank(db())) {
+    db().run("COMMIT");
+    return false;
+  }
+  created_ = is_new_file;
+  db().run("PRAGMA cache_spill = 1");  // nobody can be reading it yet
+  create_store(db());
+  return true;
+}
+
+void Store::begin(Access access) {
+  if (access == Access::long_write) {
+    // Wait for the turn to write first, because changing the journal mode does not.
+    db().run_script("BEGIN IMMEDIATE; ROLLBACK; PRAGMA journal_mode = WAL");
+  } else if (access == Access::write) {
+    db().run("PRAGMA cache_spill = -262144");  // KiB; spilling would lock readers out
+  }
+  writing_ = access == Access::write || access == Access::long_write;
+  db().run(writing_ ? "BEGIN IMMEDIATE" : "BEGIN");
+}
+
+void Store::catch_up() {
+  if (!has_edits(db())) return;
+  if (try_writing()) {
+    // Readers never wait for each other, and committing would wait for them all.
+    connection_->setBusyTimeout(100);
+    write_refusal_ = connection_->tryExec("COMMIT") & 0xFF;
+    connection_->setBusyTimeout(1000 * settings_.wait_seconds);
+    roll_back();
+    begin(Access::read);
+  }
+  if (has_edits(db())) work_on_copy();
+}
+
+void Store::start_repair() {
+  if (is_copy_) {
+    throw SqlError(write_refusal_ == 0 ? SQLITE_READONLY : write_refusal_,
+                   "cannot write the store");
+  }
+  if (writing_) return;
+  commit();
+  begin(Access::write);
+}
+
+void Store::start_writing() {
+  if (writing_ && !is_copy_) return;
+  start_repair();
+  refresh(db());
+}
+
+bool Store::try_writing() {
+  if (is_copy_ || writing_) return !is_copy_;
+  connection_->setBusyTimeout(0);
+  // Inside the reader's transaction, so that it goes on seeing the same data.
+  write_refusal_ = connection_->tryExec("UPDATE revision SET number = number") & 0xFF;
+  connection_->setBusyTimeout(1000 * settings_.wait_seconds);
+  if (sqlite3_get_autocommit(db().handle()) != 0) db().run("BEGIN");
+  writing_ = write_refusal_ == SQLITE_OK;
+  if (writing_) refresh(db());
+  return writing_;
+}
+
+void Store::commit_step() {
+  commit();
+  begin(Access::write);
+  refresh(db());
+}
+
+void Store::commit() {
+  if (sqlite3_get_autocommit(db().handle()) == 0) db().run("COMMIT");
+  writing_ = created_ = false;
+}
+
+void Store::roll_back() {
+  connection_->tryExec("ROLLBACK");  // a failure may have done so already
+  writing_ = false;
+}
+
+void Store::compact() {
+  commit();
+  // secure_delete is not enough: moving rows between pages leaves old copies in the gaps.
+  sqlite3_limit(db().handle(), SQLITE_LIMIT_ATTACHED, 1);
+  db().run_script("PRAGMA cache_spill = 1; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  confine(db().handle());
+}
+
+void Store::work_on_copy() {
+  if (is_copy_) return;
+  copy_as_found();
+  refresh(db());
+}
+
+void Store::copy_as_found() {
+  if (is_copy_) return;
+  const std::unique_ptr<SQLite::Database> original = std::move(connection_);
+  open("", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
+  is_copy_ = true;
+  try {
+    SQLite::Backup(*connection_, *original).executeStep();
+  } catch (const SQLite::Exception& error) {
+    throw SqlError(error.getErrorCode(), error.what());
+  }
+  db().run("BEGIN");
+}
+
+/// Whichever command is the last to have the store open succeeds in this.
+void Store::leave_one_file() {
+  std::error_code ignored;
+  const std::string file = sqlite3_db_filename(db().handle(), "main");
+  connection_->setBusyTimeout(0);
+  // A file in WAL mode cannot be read in a read-only folder.
+  if (fs::exists(file + "-wal", ignored)) connection_->tryExec("PRAGMA journal_mode = DELETE");
+  // Only a write clears away the journal of a process that was killed before it changed the file.
+  if (fs::exists(file + "-journal", ignored)) {
+    connection_->tryExec("BEGIN IMMEDIATE; UPDATE revision SET number = number + 1");
+    connection_->tryExec("ROLLBACK");
+  }
+}
+
+void Store::close() noexcept {
+  if (!connection_) return;
+  std::error_code ignored;
+  if (created_) fs::remove(path_, ignored);  // first, while the lock keeps other writers out
+  connection_->tryExec("ROLLBACK");
+  if (accepted_ && !is_copy_) leave_one_file();
+  session_.reset();
+  connection_.reset();
+}
+
+std::string describe_failure(const std::string& path, const SqlError& error) {
+  switch (error.code) {
+    case SQLITE_BUSY:
+      return fmt::format("{}: the store is in use by {}; try again when that ends, or raise --wait",
+                         path, lock_holder(path));
+    case SQLITE_NOTADB:
+      return fmt::format(
+          "{}: not an fstore store; the store comes first, as in fstore ingest news.db news.csv",
+          path);
+    case SQLITE_CORRUPT:
+      return fmt::format("{}: the file is damaged or cut short ({}); restore it from a copy", path,
+                         error.what());
+    case SQLITE_READONLY:
+      return fmt::format(
+          "{}: the store cannot be written; work on a copy, or change its permissions", path);
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+      return fmt::format("{}: {}; the store is as it was, so make room on the disk and try again",
+                         path, error.what());
+    case SQLITE_CANTOPEN:
+      return fmt::format(
+          "{}: cannot open the file; check that its folder exists and may be written", path);
+    default:
+      return fmt::format("{}: {}", path, error.what());
+  }
+}
+
+}  // namespace fstore

@@ -1,0 +1,104 @@
+#include "text/dataset.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/interner.h"
+#include "base/strings.h"
+
+namespace fstore {
+
+struct Dataset::Analysed {
+  Corpus corpus;
+  std::map<TermIndex::Scope, TermIndex> indexes;
+  Interner stem_ids;
+};
+
+void Dataset::require_labels() const {
+  if (labels.categories.empty())
+    fail("the store has no labelled training documents; ingest some, or see fstore info");
+}
+
+std::uint64_t Dataset::digest() const {
+  std::uint64_t digest = 0;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    digest = mix(digest ^ text_hashes[row]);
+    for (const std::uint32_t category : labels.of_row[row]) {
+      digest = hash_bytes(labels.categories[category], digest);
+    }
+  }
+  return digest;
+}
+
+Dataset::Analysed& Dataset::analysed(const Analysis& analysis) {
+  for (const auto& known : analysed_) {
+    if (known->corpus.analysis == analysis) return *known;
+  }
+  return *analysed_.emplace_back(std::make_shared<Analysed>(Analysed{load_corpus(analysis)}));
+}
+
+const Corpus& Dataset::corpus(const Analysis& analysis) { return analysed(analysis).corpus; }
+
+const TermIndex& Dataset::terms(const Analysis& analysis, TermIndex::Scope scope) {
+  Analysed& known = analysed(analysis);
+  return known.indexes.try_emplace(scope, known.corpus, scope).first->second;
+}
+
+std::vector<StemId> Dataset::stems_of(const Analysis& analysis, std::string_view term) {
+  auto& [corpus, indexes, stem_ids] = analysed(analysis);
+  if (stem_ids.size() == 0) {
+    for (StemId stem = 0; stem < corpus.stem_count(); ++stem) stem_ids.add(corpus.spelling(stem));
+  }
+  const auto spellings = split(term, " ");
+  if (analysis.sorted && !std::ranges::is_sorted(spellings)) return {};
+  std::vector<StemId> stems;
+  for (const std::string_view spelling : spellings) {
+    const auto stem = stem_ids.find(spelling);
+    if (!stem) return {};
+    stems.push_back(*stem);
+  }
+  if (analysis.sorted) std::ranges::sort(stems);
+  return stems;
+}
+
+std::span<const std::uint32_t> Dataset::rows_holding(const Analysis& analysis,
+                                                     std::string_view term, Fields fields) {
+  const std::vector<StemId> stems = stems_of(analysis, term);
+  if (stems.empty()) return {};
+  const TermIndex& index = terms(analysis, {stems.size(), fields});
+  const auto found = index.find(stems);
+  return found ? index.documents(*found) : std::span<const std::uint32_t>();
+}
+
+std::span<const std::uint32_t> Dataset::candidate_rows(const Analysis& analysis, Stems ngram) {
+  std::span<const std::uint32_t> fewest;
+  for (const StemId& stem : ngram) {
+    const TermIndex& words = terms(analysis, {});
+    const auto word = words.find({&stem, 1});
+    if (!word) return {};
+    if (fewest.empty() || words.documents(*word).size() < fewest.size())
+      fewest = words.documents(*word);
+  }
+  return fewest;
+}
+
+std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices rows) {
+  auto part = std::make_shared<Dataset>();
+  for (const std::uint32_t row : rows) {
+    part->ids.push_back(whole->ids[row]);
+    part->text_hashes.push_back(whole->text_hashes[row]);
+  }
+  part->labels = whole->labels.select(rows);
+  part->labels = part->labels.restricted_to(part->labels.used_categories());
+  part->load_corpus = [whole, rows](const Analysis& analysis) {
+    return whole->corpus(analysis).select(rows);
+  };
+  part->load_extras = [whole, rows](const std::string& view) {
+    Extras all = whole->load_extras(view);
+    return Extras{std::move(all.names), all.of_row.select(rows)};
+  };
+  return part;
+}
+
+}  // namespace fstore

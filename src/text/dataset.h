@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/labels.h"
+#include "text/term_index.h"
+
+namespace fstore {
+
+/// Features that come from an SQL view rather than from the text.
+struct Extras {
+  struct Cell {
+    std::uint32_t name;
+    float value;
+  };
+
+  std::vector<std::string> names;  // in byte order
+  Ragged<Cell> of_row;
+};
+
+/// Labelled documents in memory, such as a split. Their terms are fetched when first asked for,
+/// and then kept. One thread at a time.
+class Dataset {
+ public:
+  std::vector<std::int64_t> ids;  // ascending
+  std::vector<std::uint64_t> text_hashes;
+  Labels labels;
+  std::function<Corpus(const Analysis&)> load_corpus;
+  std::function<Extras(const std::string& view)> load_extras;
+
+  std::size_t rows() const { return ids.size(); }
+
+  /// For the training split: throws if no document has a label.
+  void require_labels() const;
+
+  /// Changes with the documents' texts, labels and order, and with nothing else.
+  std::uint64_t digest() const;
+
+  const Corpus& corpus(const Analysis& analysis);
+  const TermIndex& terms(const Analysis& analysis, TermIndex::Scope scope);
+
+  /// The stem ids of a term as it is written in tables, ready for `TermIndex::find`. Empty if the
+  /// documents lack one of its stems, or if the analysis would write it in another order.
+  std::vector<StemId> stems_of(const Analysis& analysis, std::string_view term);
+
+  /// The rows that hold a written term in those fields.
+  std::span<const std::uint32_t> rows_holding(const Analysis& analysis, std::string_view term,
+                                              Fields fields);
+
+  /// The rows that may hold an n-gram: those with its rarest stem. None for an empty one.
+  std::span<const std::uint32_t> candidate_rows(const Analysis& analysis, Stems ngram);
+
+ private:
+  struct Analysed;
+  Analysed& analysed(const Analysis& analysis);
+
+  std::vector<std::shared_ptr<Analysed>> analysed_;
+};
+
+/// Some rows of a dataset, in ascending order, with only the categories that they have.
+std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices rows);
+
+}  // namespace fstore
