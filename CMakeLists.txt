@@ -43,9 +43,9 @@ function(folder_sources result root)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-folder_sources(library_sources src *)
+folder_sources(library_sources src * api/*)
 embed_files(embedded_source schema/*.sql queries/*.sql src/text/*.txt
-            src/report/*.html src/report/*.css src/report/*.js
+            src/api/report/*.html src/api/report/*.css src/api/report/*.js
             OUTSIDE chart.js=${CHART_JS} chart.js.licence=${CHART_JS_LICENCE})
 set(core_dependencies
   Boost::headers Eigen3::Eigen fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb

@@ -159,7 +159,7 @@ CREATE TABLE models (
 );
 
 CREATE TABLE model_chunks (
-  -- A model is named arrays (src/vectors/parts.h), cut up so that a prediction reads few of them.
+  -- A model is named arrays (src/features/parts.h), cut up so that a prediction reads few of them.
   model_id INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
   part     TEXT NOT NULL,
   chunk    INTEGER NOT NULL,

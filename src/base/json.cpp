@@ -9,6 +9,8 @@ std::string json_quote(std::string_view text) { return dump(text); }
 
 std::string to_json(const StringMap& map) { return dump(map); }
 
+std::string to_json(const std::vector<std::string>& texts) { return dump(texts); }
+
 StringMap string_map_from_json(std::string_view json) {
   try {
     return nlohmann::json::parse(json).get<StringMap>();

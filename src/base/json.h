@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fstore {
 
@@ -14,5 +15,7 @@ std::string json_quote(std::string_view text);
 /// A JSON object whose values are all strings, and back. Reading anything else throws.
 std::string to_json(const StringMap& map);
 StringMap string_map_from_json(std::string_view json);
+
+std::string to_json(const std::vector<std::string>& texts);
 
 }  // namespace fstore

@@ -9,7 +9,8 @@
 namespace fstore {
 
 /// On one line. Invalid UTF-8 becomes U+FFFD.
-inline std::string dump(const nlohmann::json& value) {
+template <class Json = nlohmann::json>
+std::string dump(const std::type_identity_t<Json>& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

@@ -1,7 +1,9 @@
 #include "base/labels.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <set>
 
 namespace fstore {
 
@@ -11,8 +13,32 @@ Indices all_rows(std::size_t count) {
   return rows;
 }
 
+Labels Labels::of(std::span<const std::vector<std::string>> documents) {
+  std::map<std::string_view, std::uint32_t> positions;
+  for (const auto& names : documents) {
+    for (const std::string& name : names) positions[name];
+  }
+  Labels labels;
+  for (auto& [name, position] : positions) {
+    position = labels.categories.size();
+    labels.categories.emplace_back(name);
+  }
+  for (const auto& names : documents) {
+    std::set<std::uint32_t> own;
+    for (const std::string& name : names) own.insert(positions[name]);
+    labels.of_row.add_row(Indices(own.begin(), own.end()));
+  }
+  return labels;
+}
+
 bool Labels::has(std::size_t row, std::uint32_t category) const {
   return std::ranges::binary_search(of_row[row], category);
+}
+
+std::vector<std::string> Labels::names(std::size_t row) const {
+  std::vector<std::string> own;
+  for (const std::uint32_t category : of_row[row]) own.push_back(categories[category]);
+  return own;
 }
 
 bool Labels::single() const {

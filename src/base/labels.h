@@ -20,8 +20,13 @@ struct Labels {
   std::vector<std::string> categories;  // in byte order
   Ragged<std::uint32_t> of_row;         // positions in `categories`, ascending
 
+  /// From each document's labels, in any order.
+  static Labels of(std::span<const std::vector<std::string>> documents);
+
   std::size_t rows() const { return of_row.size(); }
   bool has(std::size_t row, std::uint32_t category) const;
+
+  std::vector<std::string> names(std::size_t row) const;
 
   /// Whether every document has exactly one label.
   bool single() const;

@@ -10,14 +10,14 @@ OptionList operator+(OptionList left, const OptionList& right) {
 void parse_options(const OptionList& options, const StringMap& given) {
   for (const auto& [name, text] : given) {
     if (std::ranges::count(options, name, &Option::name) == 0)
-      throw OptionError(name + ": there is no such option");
+      throw OptionError(name, "there is no such option");
   }
   for (const Option& option : options) {
     const auto found = given.find(option.name);
     try {
       if (found != given.end()) option.parse(found->second);
     } catch (const Error& error) {
-      throw OptionError(fmt::format("{}: {}", option.name, error.what()));
+      throw OptionError(option.name, error.what());
     }
   }
 }

@@ -28,9 +28,10 @@ struct Option {
   std::string_view name;
   std::string value;  // a placeholder such as "N", or the choices as "a|b|c"; empty for a flag
   std::string_view help;
-  std::function<void(const std::string&)> parse;       // throws if the text is no such value
-  std::function<std::optional<std::string>()> format;  // none if the field is unset, empty or false
-  std::string fallback = format().value_or("");        // the field's value when this was made
+  std::function<void(const std::string&)> parse;  // throws if the text is no such value
+  // Gives none if the field is unset, empty or false. Needless for an option that is never stored.
+  std::function<std::optional<std::string>()> format = [] { return std::nullopt; };
+  std::string fallback = format().value_or("");  // the field's value when this was made
 };
 
 using OptionList = std::vector<Option>;
@@ -39,7 +40,10 @@ OptionList operator+(OptionList left, const OptionList& right);
 
 /// A value that an option does not take. The message starts with the option's name.
 struct OptionError : Error {
-  using Error::Error;
+  OptionError(std::string_view name, std::string_view problem)
+      : Error(fmt::format("{}: {}", name, problem)), name(name) {}
+
+  std::string name;
 };
 
 /// Sets the fields, in the order of the list. Throws if a name is not in the list.
@@ -134,6 +138,19 @@ Option choice_option(std::string_view name, std::string_view help, Field& field,
       name, choice_names(choices, "|"), help, field,
       [&choices](const std::string& text) { return parse_choice(choices, text); },
       [&choices](T value) { return choice_name(choices, value); });
+}
+
+constexpr std::int64_t no_limit = 2'000'000'000;
+
+/// `limit`: a whole number, or `all` for `no_limit`.
+template <class Field>
+Option limit_option(std::string_view help, Field& field, std::int64_t least) {
+  return make_option(
+      "limit", "N", help, field,
+      [=](const std::string& text) {
+        return text == "all" ? no_limit : parse_number(text, least, no_limit);
+      },
+      [](std::int64_t limit) { return limit == no_limit ? "all" : std::to_string(limit); });
 }
 
 Option seed_option(std::uint32_t& seed);

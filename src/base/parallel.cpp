@@ -1,24 +1,24 @@
 #include "base/parallel.h"
 
-#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 
+#include "base/monitor.h"
+
 namespace fstore {
 
-void limit_threads(std::size_t threads) {
-  static std::unique_ptr<tbb::global_control> limit;
-  limit.reset();
-  limit =
-      std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+void with_threads(std::size_t threads, const std::function<void()>& work) {
+  if (threads == 0) return work();
+  tbb::task_arena(std::min(threads, thread_count())).execute(work);
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
   if (count == 1) return work(0);
-  tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner());
+  tbb::parallel_for(std::size_t{0}, count, under_this_monitor(std::cref(work)),
+                    tbb::simple_partitioner());
 }
 
 void parallel_ranges(std::size_t count, std::size_t step,
@@ -42,7 +42,8 @@ Background::~Background() {
 
 void Background::start(std::function<void()> work) {
   if (!group_) group_ = std::make_unique<Group>();
-  group_->tasks.run(std::move(work));
+  const auto task = under_this_monitor([work = std::move(work)](std::size_t) { work(); });
+  group_->tasks.run([task] { task(0); });
 }
 
 void Background::wait() {
@@ -55,8 +56,6 @@ void alongside(const std::function<void()>& here, const std::function<void()>& e
   here();
   background.wait();
 }
-
-void on_this_thread(const std::function<void()>& work) { tbb::task_arena(1).execute(work); }
 
 std::size_t thread_count() { return tbb::this_task_arena::max_concurrency(); }
 

@@ -10,8 +10,8 @@
 
 namespace fstore {
 
-/// Sets the number of threads for the rest of the process. The default is every core.
-void limit_threads(std::size_t threads);
+/// Runs `work` on at most that many threads, the calling one included. 0 sets no limit.
+void with_threads(std::size_t threads, const std::function<void()>& work);
 
 /// Calls `work(i)` for each i below `count`, on any thread. Rethrows a failure.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
@@ -40,9 +40,6 @@ class Background {
 
 /// Runs `here` on the calling thread while others start on `elsewhere`, then helps to finish it.
 void alongside(const std::function<void()>& here, const std::function<void()>& elsewhere);
-
-/// Runs `work`, with every parallel call inside it, on the calling thread alone.
-void on_this_thread(const std::function<void()>& work);
 
 std::size_t thread_count();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -11,6 +12,11 @@ namespace fstore {
 using Value = std::variant<std::monostate, std::int64_t, double, std::string,
                            std::vector<std::string>, std::vector<double>>;
 using Row = std::vector<Value>;
+
+template <class T>
+Value or_null(const std::optional<T>& value) {
+  return value ? Value(*value) : Value();
+}
 
 /// Where a result goes: first the names of its columns, then its rows.
 class RowSink {
@@ -30,6 +36,14 @@ struct Table : RowSink {
 
   void begin(std::vector<std::string> names) override { columns = std::move(names); }
   void add(Row row) override { rows.push_back(std::move(row)); }
+
+  /// With one more column before the others, which has the same value in every row.
+  Table led_by(const std::string& column, const Value& value) const {
+    Table wider = *this;
+    wider.columns.insert(wider.columns.begin(), column);
+    for (Row& row : wider.rows) row.insert(row.begin(), value);
+    return wider;
+  }
 
   void send_to(RowSink& sink) const {
     sink.begin(columns);

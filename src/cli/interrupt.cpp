@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "jobs/output_file.h"
+#include "api/output_file.h"
 #include "store/store.h"
 
 namespace fstore {

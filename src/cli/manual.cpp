@@ -15,9 +15,9 @@ std::string troff(std::string_view text) {
   return "\\&" + replace_all(replace_all(escaped, "'", "\\(aq"), "\n", "\n\\&");
 }
 
-std::string option_paragraphs(const FlagList& options) {
+std::string option_paragraphs(const OptionList& options) {
   std::string page;
-  for (const Flag& option : options) {
+  for (const Option& option : options) {
     page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n",
                         troff(replace_all(flags_of(option), ",", ", ")), troff(option.value),
                         troff(help_of(option)));
@@ -68,7 +68,7 @@ holds the cookbook of queries, the experiment files and a sample, and
 .I share/doc/fstore
 the full manual.
 )",
-                     fstore_version, option_paragraphs(common_options()), verbs);
+                     fstore_version, option_paragraphs(CommonOptions().options()), verbs);
 }
 
 std::string bash_completion() {
@@ -78,7 +78,7 @@ std::string bash_completion() {
   for (const Verb& verb : all_verbs()) {
     verbs.push_back(verb.name);
     std::string flags = "--help";
-    for (const Flag& option : verb.options + common_options()) {
+    for (const Option& option : verb.options + CommonOptions().options()) {
       flags += fmt::format(" --{}", option.name);
       if (option.value.find('|') == option.value.npos) continue;
       choice_cases += fmt::format("      '{} --{}') words='{}' ;;\n", verb.name, option.name,

@@ -9,16 +9,19 @@ namespace fstore {
 
 namespace {
 
-void add_options(CLI::App& app, const FlagList& list, Options& options, const std::string& group) {
-  for (const Flag& option : list) {
+void add_options(CLI::App& app, const OptionList& list, StringMap& options,
+                 const std::string& group) {
+  for (const Option& option : list) {
     const std::string name = flags_of(option);
+    const std::string key(option.name);
     const std::string help = help_of(option);
     CLI::Option* added =
         option.value.empty()
             ? app.add_flag_callback(
-                  name, [&] { options.set(option, "true"); }, help)
+                  name, [&options, key] { options[key] = "true"; }, help)
             : app.add_option_function<std::string>(
-                     name, [&](const std::string& value) { options.set(option, value); }, help)
+                     name, [&options, key](const std::string& value) { options[key] = value; },
+                     help)
                   ->type_name(std::string(option.value));
     if (option.value.ends_with("...")) added->join();
     added->group(group);
@@ -39,20 +42,30 @@ void add_details(CLI::App& app, const Verb& verb, Command& command) {
     if (argument.repeats) added->take_all()->expected(1 << 20, -1);
   }
   add_options(app, verb.options, command.options, "Options");
-  add_options(app, common_options(), command.common, "Common options");
+  add_options(app, CommonOptions().options(), command.common, "Common options");
 }
 
 }  // namespace
 
+OptionList CommonOptions::options() {
+  return {flag_option("json", "Print an array of JSON objects", json),
+          flag_option("jsonl", "Print a JSON object per line", jsonl),
+          flag_option("csv", "Print CSV", csv),
+          number_option("threads", "N",
+                        "Use this many threads, not every core; no result depends on it", threads,
+                        1, 1024),
+          number_option("wait", "SECONDS", "How long to wait for another writer", wait, 0, 86400)};
+}
+
 /// A short form means the same in every verb that has the option.
-std::string flags_of(const Flag& option) {
+std::string flags_of(const Option& option) {
   static const StringMap short_forms{{"output", "-o"}};
   const std::string flag = fmt::format("--{}", option.name);
   const auto found = short_forms.find(option.name);
   return found == short_forms.end() ? flag : fmt::format("{},{}", found->second, flag);
 }
 
-std::string help_of(const Flag& option) {
+std::string help_of(const Option& option) {
   if (option.fallback.empty()) return std::string(option.help);
   return fmt::format("{} (default: {})", option.help, option.fallback);
 }
@@ -72,11 +85,11 @@ std::optional<Command> parse_command_line(int count, const char* const* words) {
     CLI::App* subcommand = app.add_subcommand(std::string(verb.name), std::string(verb.summary));
     subcommand->group("Verbs");
     if (verb.name != first) continue;
-    command.verb = &verb;
+    command.verb = verb;
     add_details(*subcommand, verb, command);
   }
   app.require_subcommand(0, 1);
-  if (command.verb == nullptr && !first.starts_with('-')) {
+  if (command.verb.name.empty() && !first.starts_with('-')) {
     fail("expected a verb such as ingest, train or predict{}; see fstore --help",
          first.empty() ? "" : fmt::format(", found '{}'", first));
   }
@@ -87,9 +100,9 @@ std::optional<Command> parse_command_line(int count, const char* const* words) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     fail("{}; see fstore {}--help", error.what(),
-         command.verb == nullptr ? "" : fmt::format("{} ", first));
+         command.verb.name.empty() ? "" : fmt::format("{} ", first));
   }
-  if (command.verb == nullptr) fail("the verb comes first; see fstore --help");
+  if (command.verb.name.empty()) fail("the verb comes first; see fstore --help");
   return command;
 }
 

@@ -8,11 +8,12 @@
 #include <cstring>
 #include <utility>
 
+#include "api/output_file.h"
 #include "base/error.h"
 #include "base/json.h"
-#include "base/progress.h"
+#include "base/json_value.h"
 #include "base/strings.h"
-#include "jobs/output_file.h"
+#include "cli/progress_line.h"
 #include "read/csv.h"
 
 namespace fstore {
@@ -28,22 +29,6 @@ std::string real_text(double value, int digits) {
   return is_tiny ? fmt::format("{:.2e}", value) : fmt::format("{:.{}f}", value, digits);
 }
 
-struct JsonText {
-  std::string operator()(std::monostate) const { return "null"; }
-  std::string operator()(std::int64_t value) const { return std::to_string(value); }
-  std::string operator()(double value) const {
-    return std::isfinite(value) ? real_text(value, 0) : "null";
-  }
-  std::string operator()(const std::string& text) const { return json_quote(text); }
-
-  template <class T>
-  std::string operator()(const std::vector<T>& items) const {
-    std::string json = "[";
-    for (const T& item : items) (json += json.size() == 1 ? "" : ",") += (*this)(item);
-    return json + "]";
-  }
-};
-
 class JsonPrinter : public Printer {
  public:
   explicit JsonPrinter(bool as_array) : as_array_(as_array) {}
@@ -56,7 +41,7 @@ class JsonPrinter : public Printer {
   void add(Row row) override {
     if (as_array_) out_ += std::exchange(any_, true) ? ",\n " : "[";
     for (std::size_t i = 0; i < row.size(); ++i) {
-      ((out_ += i == 0 ? '{' : ',') += keys_[i]) += std::visit(JsonText(), row[i]);
+      ((out_ += i == 0 ? '{' : ',') += keys_[i]) += dump(json_of(row[i]));
     }
     out_ += as_array_ ? "}" : "}\n";
     flush_if_full();
@@ -104,7 +89,7 @@ void Printer::flush_if_full() {
 }
 
 void Printer::flush() {
-  Progress::wipe();
+  wipe_progress();
   if (std::fwrite(out_.data(), 1, out_.size(), stdout) != out_.size() || std::fflush(stdout) != 0) {
     if (errno == EPIPE) throw OutputClosed();
     fail("cannot write the output: {}", std::strerror(errno));

@@ -3,41 +3,38 @@
 #include <csignal>
 #include <cstdio>
 
-#include "base/options.h"
-#include "base/parallel.h"
-#include "base/progress.h"
+#include "api/output_file.h"
+#include "base/monitor.h"
 #include "cli/command_line.h"
 #include "cli/interrupt.h"
-#include "jobs/output_file.h"
+#include "cli/progress_line.h"
 
 namespace fstore {
 
 namespace {
 
 void say(const std::string& message) {
-  Progress::wipe();
+  wipe_progress();
   std::fputs(fmt::format("fstore: {}\n", printable(message)).c_str(), stderr);
 }
 
-Format format_of(const Options& common) {
-  if (common.flag(option::json) + common.flag(option::jsonl) + common.flag(option::csv) > 1) {
+Format format_of(const CommonOptions& common) {
+  if (common.json + common.jsonl + common.csv > 1)
     fail("pass only one of --json, --jsonl and --csv");
-  }
-  if (common.flag(option::csv)) return Format::csv;
-  if (common.flag(option::jsonl)) return Format::jsonl;
-  return common.flag(option::json) ? Format::json : Format::table;
+  if (common.csv) return Format::csv;
+  if (common.jsonl) return Format::jsonl;
+  return common.json ? Format::json : Format::table;
 }
 
 /// Returns the exit status.
 int run(const Command& command) {
-  const Verb& verb = *command.verb;
-  if (command.common.has(option::threads))
-    limit_threads(command.common.integer(option::threads, 1, 1024));
-  const std::unique_ptr<Printer> printer = make_printer(format_of(command.common));
+  const Verb& verb = command.verb;
+  parse_options(verb.options, command.options);
+  const auto common = parse_options<CommonOptions>(command.common);
+  const std::unique_ptr<Printer> printer = make_printer(format_of(common));
   const bool creates = verb.creating_access != nullptr;
   const Store::Settings settings{creates ? verb.creating_access(command.arguments) : verb.access,
-                                 creates,
-                                 static_cast<int>(command.common.integer(option::wait, 0, 86400))};
+                                 creates, common.wait};
 
   undo_on_interrupt(command.store);
 
@@ -46,15 +43,16 @@ int run(const Command& command) {
   Table result;
   std::vector<std::string> notes;
   bool found_fault = false;
-  {
+  Monitor monitor{[&](const std::string& note) { held_back ? notes.push_back(note) : say(note); }};
+  if (isatty(STDERR_FILENO) != 0) monitor.progress = show_progress;
+  monitor.threads = common.threads.value_or(0);
+  run_monitored(monitor, [&] {
     Store store(command.store, settings);
-    Job job{store, command.arguments, command.options,
-            held_back ? static_cast<RowSink&>(result) : *printer,
-            [&](const std::string& note) { held_back ? notes.push_back(note) : say(note); }};
-    verb.run(job);
+    Invocation call{store, command.arguments, held_back ? static_cast<RowSink&>(result) : *printer};
+    verb.run(call);
     store.commit();
-    found_fault = job.found_fault;
-  }
+    found_fault = call.found_fault;
+  });
   for (const std::string& note : notes) say(note);
   if (!result.columns.empty()) result.send_to(*printer);
   printer->finish();
@@ -68,7 +66,6 @@ int run_command_line(int count, const char* const* words) {
   // As errors rather than signals, these leave no journal behind.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  if (isatty(STDERR_FILENO) != 0) Progress::enable();
   std::optional<Command> command;
   try {
     command = parse_command_line(count, words);

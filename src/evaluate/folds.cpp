@@ -72,6 +72,15 @@ std::vector<Indices> stratified_folds(const Labels& labels, std::span<const std:
   return folds;
 }
 
+std::vector<Fold> make_folds(const Dataset& training, std::size_t count, std::uint64_t seed) {
+  std::vector<Fold> folds;
+  for (Indices& rows : stratified_folds(training.labels, training.text_hashes, count, seed)) {
+    if (!rows.empty() && rows.size() < training.rows())
+      folds.push_back({other_rows(training.rows(), rows), std::move(rows)});
+  }
+  return folds;
+}
+
 Indices other_rows(std::size_t count, std::span<const std::uint32_t> rows) {
   Indices others;
   std::ranges::set_difference(all_rows(count), rows, std::back_inserter(others));

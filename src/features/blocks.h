@@ -46,6 +46,7 @@ struct FeaturePlan {
   Weighting weighting = Weighting::tfidf;
   std::uint32_t min_documents = 2;  // for blocks that are not feature sets
   std::string extra_view;           // of (document_id, feature, value); empty for none
+  bool raw_extras = false;          // whether the view's values are used as they are
 
   bool operator==(const FeaturePlan&) const = default;
 };

@@ -157,7 +157,7 @@ class VocabularyBuilder {
     for (std::size_t name = 0; name < largest.size(); ++name) {
       if (!std::isnormal(largest[name])) continue;
       names.add_row(extras.names[name]);
-      factors_.push_back(1 / largest[name]);
+      factors_.push_back(plan_.raw_extras ? 1 : 1 / largest[name]);
     }
     parts_.put_all("extras", NameTable::build(std::move(names)));
     parts_.put_text("extra_view", plan_.extra_view);

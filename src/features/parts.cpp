@@ -6,7 +6,10 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/memory.h"
+#include "base/numbers.h"
+#include "base/strings.h"
 
 namespace fstore {
 
@@ -14,8 +17,9 @@ static_assert(std::endian::native == std::endian::little, "parts are stored litt
 
 void damaged_model() { fail("the model is damaged: its parts do not agree; train it again"); }
 
-Part::Part(std::size_t size, Fetch fetch)
-    : owner_(allocate_table(size)),
+Part::Part(std::size_t size, std::string_view type, Fetch fetch)
+    : type_(type),
+      owner_(allocate_table(size)),
       bytes_(static_cast<char*>(owner_.get()), size),
       fetch_(std::move(fetch)),
       missing_((size + chunk_size - 1) / chunk_size, true),
@@ -39,6 +43,28 @@ void Part::fetch(std::size_t offset, std::size_t size) const {
     std::fill_n(missing_.begin() + first, count, false);
     missing_count_ -= count;
   }
+}
+
+std::string Parts::layout() const {
+  StringMap entries;
+  for (const auto& [name, part] : parts_)
+    entries[name] = trim(fmt::format("{} {}", part->size(), part->type()));
+  return to_json(entries);
+}
+
+Parts Parts::from_layout(
+    std::string_view layout, std::size_t most_bytes,
+    const std::function<Part::Fetch(const std::string&, std::size_t)>& fetcher) {
+  Parts parts;
+  for (const auto& [name, entry] : string_map_from_json(layout)) {
+    const auto words = split(entry, " ");
+    const auto size = number_in<std::size_t>(words[0]);
+    if (!size || *size > most_bytes) damaged_model();
+    most_bytes -= *size;
+    parts.put(name, std::make_shared<Part>(*size, words.size() > 1 ? words[1] : "",
+                                           fetcher(name, *size)));
+  }
+  return parts;
 }
 
 void Parts::put(const std::string& name, std::shared_ptr<const Part> part) {

@@ -17,6 +17,20 @@ namespace fstore {
 /// Throws the error for parts that contradict each other.
 [[noreturn]] void damaged_model();
 
+/// A letter for each field of an array's element: `f` for a float, `d` for a double, and `b`, `i`
+/// or `l` for a whole number of 1, 4 or 8 bytes. A struct with fractions declares its own.
+template <class T>
+constexpr std::string_view element_type() {
+  if constexpr (requires { T::element_type; }) {
+    return T::element_type;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return sizeof(T) == 4 ? "f" : "d";
+  } else {
+    static_assert(std::has_unique_object_representations_v<T>);
+    return alignof(T) == 8 ? "l" : alignof(T) == 4 ? "i" : "b";
+  }
+}
+
 /// The bytes of one array. Reading is safe on many threads only once all chunks are in memory.
 class Part {
  public:
@@ -26,14 +40,15 @@ class Part {
   using Fetch = std::function<void(std::size_t first_chunk, std::span<char> into)>;
 
   template <class T>
-  explicit Part(std::vector<T> items) {
+  Part(std::vector<T> items, std::string_view type) : type_(type) {
     auto kept = std::make_shared<std::vector<T>>(std::move(items));
     bytes_ = {reinterpret_cast<char*>(kept->data()), kept->size() * sizeof(T)};
     owner_ = std::move(kept);
   }
-  Part(std::size_t size, Fetch fetch);
+  Part(std::size_t size, std::string_view type, Fetch fetch);
 
   std::size_t size() const { return bytes_.size(); }
+  const std::string& type() const { return type_; }
 
   const char* read(std::size_t offset, std::size_t size) const {
     if (missing_count_ != 0 && size != 0) fetch(offset, size);
@@ -53,6 +68,7 @@ class Part {
   /// Starts afresh in other memory. What has been read so far stays valid.
   void move_to(std::shared_ptr<void> owner, char* room) const;
 
+  std::string type_;
   std::shared_ptr<void> owner_;
   mutable std::shared_ptr<void> later_owner_;
   mutable std::span<char> bytes_;
@@ -110,10 +126,20 @@ class Parts {
  public:
   using Map = std::map<std::string, std::shared_ptr<const Part>, std::less<>>;
 
+  /// A JSON object that gives each part's size in bytes and its element type, as in "4096 if".
+  std::string layout() const;
+
+  /// The parts of a layout, of `most_bytes` at most in all. Each will be read through the function
+  /// that `fetcher(name, size)` gives for it.
+  static Parts from_layout(
+      std::string_view layout, std::size_t most_bytes,
+      const std::function<Part::Fetch(const std::string&, std::size_t)>& fetcher);
+
   /// T is stored as its bytes, so it must have no padding.
   template <class T>
-  void put(const std::string& name, std::vector<T> items) {
-    put(name, std::make_shared<Part>(std::move(items)));
+  void put(const std::string& name, std::vector<T> items,
+           std::string_view type = element_type<T>()) {
+    put(name, std::make_shared<Part>(std::move(items), type));
   }
 
   template <class Rows>

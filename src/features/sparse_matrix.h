@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/ragged.h"
@@ -11,6 +12,8 @@
 namespace fstore {
 
 struct Entry {
+  static constexpr std::string_view element_type = "if";
+
   std::uint32_t column;
   float value;
 

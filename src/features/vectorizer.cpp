@@ -24,6 +24,11 @@ float frequency_weight(Weighting weighting, std::uint32_t count) {
 
 }  // namespace
 
+void normalise_block(std::span<Entry> entries, Weighting weighting, float weight) {
+  if (weighting != Weighting::counts) return scale_to_length(entries, weight);
+  for (Entry& entry : entries) entry.value *= weight;
+}
+
 Vectorizer::Vectorizer(const Vocabulary& vocabulary)
     : vocabulary_(vocabulary),
       analyzers_(vocabulary.sources().size()),
@@ -83,23 +88,18 @@ void Vectorizer::add_counts(const Vocabulary::Group& group, const KnownStems& do
 
 void Vectorizer::add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries) {
   const auto& groups = vocabulary_.groups();
-  const bool scaled = vocabulary_.weighting() != Weighting::counts;
   const std::size_t row_start = entries.size();
   std::size_t block_start = row_start;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     add_counts(groups[i], document, entries);
     if (i + 1 < groups.size() && groups[i + 1].block == groups[i].block) continue;
     const auto block = std::span(entries).subspan(std::exchange(block_start, entries.size()));
-    if (scaled) {
-      scale_to_length(block, groups[i].weight);
-    } else {
-      for (Entry& entry : block) entry.value *= groups[i].weight;
-    }
+    normalise_block(block, vocabulary_.weighting(), groups[i].weight);
   }
   for (const Entry extra : extras) {
     entries.push_back({extra.column, extra.value * vocabulary_.factor(extra.column)});
   }
-  if (scaled) scale_to_length(std::span(entries).subspan(row_start));
+  normalise_block(std::span(entries).subspan(row_start), vocabulary_.weighting());
 }
 
 void Vectorizer::read(Text text) {
@@ -149,9 +149,11 @@ Ragged<Entry> known_extras(const Vocabulary& vocabulary, const Dataset& document
     return known;
   }
   const Extras extras = documents.load_extras(vocabulary.extra_view());
+  Indices features;
+  for (const std::string& name : extras.names) features.push_back(vocabulary.find_extra(name));
   for (std::size_t row = 0; row < documents.rows(); ++row) {
     for (const Extras::Cell cell : extras.of_row[row]) {
-      const std::uint32_t feature = vocabulary.find_extra(extras.names[cell.name]);
+      const std::uint32_t feature = features[cell.name];
       if (feature != not_found) known.items.push_back({feature, cell.value});
     }
     known.end_row();

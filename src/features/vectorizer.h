@@ -14,6 +14,10 @@ namespace fstore {
 /// with a higher number for stems that it lacks.
 using KnownStems = std::vector<std::array<std::vector<StemId>, 2>>;
 
+/// Scales one block's entries to the length `weight`. Raw counts are only multiplied by it. A whole
+/// row is then scaled in the same way, with a weight of 1.
+void normalise_block(std::span<Entry> entries, Weighting weighting, float weight = 1);
+
 /// Turns documents into weighted features. Stored documents and new texts take this one path, so
 /// they get the same scores. One thread at a time.
 class Vectorizer {

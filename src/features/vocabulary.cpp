@@ -40,10 +40,7 @@ Vocabulary::Description Vocabulary::describe(std::uint32_t feature) const {
     for (const StemId stem : group.ngrams[feature - group.first_feature]) {
       stems.push_back(source.stems[stem]);
     }
-    std::string field(name_of(group.shape.fields));
-    if (group.spread.lead != 0) field += fmt::format("^{}", group.spread.lead);
-    if (group.spread.reach != 0) field += fmt::format("~{}", group.spread.reach);
-    return {source.name, field,
+    return {source.name, std::string(name_of(group.shape.fields)) + group.spread.suffix(),
             write_term(std::move(stems), source.analysis.sorted || group.spread.reach != 0)};
   }
   return {"", extra_view_, std::string(extra_names_[feature - first_extra_])};

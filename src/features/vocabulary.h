@@ -25,6 +25,8 @@ class Vocabulary {
 
   /// How a group is stored.
   struct GroupRecord {
+    static constexpr std::string_view element_type = "iiiifii";
+
     std::uint32_t source;
     std::uint32_t fields;
     std::uint32_t length;

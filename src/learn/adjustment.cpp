@@ -20,7 +20,7 @@ std::vector<float> fit_influences(const Scores& scores, const Labels& truth) {
   constexpr std::size_t most_categories = 4000;
   const std::size_t categories = scores.columns();
   if (categories > most_categories)
-    fail("--second-stage is for at most {} categories", most_categories);
+    fail("a second stage is for at most {} categories", most_categories);
   Eigen::MatrixXd gram = Eigen::MatrixXd::Identity(categories, categories) * ridge;
   Eigen::MatrixXd moments = Eigen::MatrixXd::Zero(categories, categories);
   Eigen::VectorXd evidences(categories);
@@ -68,14 +68,14 @@ std::vector<float> fit_offsets(const Scores& scores, const Labels& truth) {
   return offsets;
 }
 
-Parts fit_on(const Options& options, Scores scores, const Labels& truth) {
+Parts fit_on(const AdjustmentOptions& options, Scores scores, const Labels& truth) {
   Parts parts;
-  if (options.flag(option::second_stage)) {
+  if (options.second_stage) {
     parts.put("influences", fit_influences(scores, truth));
     const Adjustment so_far(parts);
     for (std::size_t row = 0; row < scores.rows(); ++row) so_far.apply(scores[row]);
   }
-  if (options.choice(option::thresholds) == 1 && !truth.single())
+  if (options.thresholds_by_category == true && !truth.single())
     parts.put("offsets", fit_offsets(scores, truth));
   return parts;
 }
@@ -111,13 +111,19 @@ std::vector<Reason> Adjustment::explain(std::span<const double> scores,
   return reasons;
 }
 
-bool wants_adjustment(const Options& options) {
-  return options.flag(option::second_stage) || options.choice(option::thresholds) == 1;
+OptionList AdjustmentOptions::options() {
+  static constexpr Choice<bool> kinds[] = {{"common", false}, {"category", true}};
+  return {choice_option("thresholds",
+                        "svm: in multi-label data, share one threshold (the default), or move each "
+                        "category's towards the value with its best F1",
+                        thresholds_by_category, kinds),
+          flag_option("second-stage", "svm: let the categories' scores correct each other",
+                      second_stage)};
 }
 
-Parts fit_adjustment(const Options& options, Scores& held_out, const Labels& truth) {
+Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth) {
   constexpr std::size_t fewest_rows = 20;
-  if (!wants_adjustment(options) || held_out.rows() < fewest_rows) return {};
+  if (!options.any() || held_out.rows() < fewest_rows) return {};
   Parts parts = fit_on(options, held_out, truth);
   Indices halves[2];
   for (std::uint32_t row = 0; row < held_out.rows(); ++row) halves[row % 2].push_back(row);

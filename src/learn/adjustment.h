@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "base/flags.h"
 #include "base/grid.h"
 #include "base/labels.h"
+#include "base/options.h"
 #include "features/parts.h"
 #include "learn/classifier.h"
 
@@ -14,13 +14,13 @@
 
 namespace fstore {
 
-namespace option {
-constexpr Flag thresholds{"thresholds", "common|category",
-                          "svm: in multi-label data, move each category's cut towards its own best",
-                          "common"};
-constexpr Flag second_stage{"second-stage", "",
-                            "svm: let the categories' scores correct each other"};
-}  // namespace option
+struct AdjustmentOptions {
+  std::optional<bool> thresholds_by_category;
+  bool second_stage = false;
+
+  OptionList options();
+  bool any() const { return second_stage || thresholds_by_category == true; }
+};
 
 class Adjustment {
  public:
@@ -39,9 +39,6 @@ class Adjustment {
 
 /// Fits what the options ask for. Each row of `held_out` is then adjusted by a fit on the other
 /// half of the rows, so that decisions can still be fitted on them.
-Parts fit_adjustment(const Options& options, Scores& held_out, const Labels& truth);
-
-/// Whether the options ask for any adjustment.
-bool wants_adjustment(const Options& options);
+Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth);
 
 }  // namespace fstore

@@ -63,14 +63,13 @@ class BayesClassifier : public LinearClassifier {
 
 class Bayes : public Learner {
  public:
-  explicit Bayes(const Options& options)
-      : complement_(options.choice(option::bayes_variant) == 1),
-        smoothing_(options.number(option::bayes_smoothing, 1e-9, 1e6)) {}
+  Bayes(bool complement, double smoothing) : complement_(complement), smoothing_(smoothing) {}
 
   Parts fit(const Examples& examples) const override {
     const CategorySums sums(examples);
     if (sums.any_negative) {
-      fail("naive Bayes needs feature values of 0 or more; shift them, or try --learner logistic");
+      fail(
+          "naive Bayes needs feature values of 0 or more; shift them, or try the learner logistic");
     }
     const bool single = single_label_.value_or(examples.labels.single());
     // ln P(f | for) - ln P(f | against), but for the denominators. Given the sums over all
@@ -114,7 +113,7 @@ class Bayes : public Learner {
   }
 
   /// Both fits must score alike, even if the only rows with several labels are held out.
-  Fit fit_with_holdout(const Examples& examples, const Holdout& holdout) const override {
+  Fit fit_with_holdout(const Examples& examples, const Fold& holdout) const override {
     Bayes settled = *this;
     settled.single_label_ = examples.labels.single();
     return settled.Learner::fit_with_holdout(examples, holdout);
@@ -141,13 +140,18 @@ class Bayes : public Learner {
 
 }  // namespace
 
-const FlagList& bayes_options() {
-  static const FlagList list{option::bayes_variant, option::bayes_smoothing};
-  return list;
+OptionList BayesOptions::options() {
+  static constexpr Choice<bool> variants[] = {{"multinomial", false}, {"complement", true}};
+  return {
+      choice_option("bayes-variant",
+                    "bayes: model a category by its own documents, or by all the others",
+                    complement, variants),
+      number_option("bayes-smoothing", "X", "bayes: added to each feature's sum in each category",
+                    smoothing, 1e-9, 1e6)};
 }
 
-std::unique_ptr<Learner> make_bayes(const Options& options) {
-  return std::make_unique<Bayes>(options);
+std::unique_ptr<Learner> BayesOptions::make(std::uint32_t /*seed*/) const {
+  return std::make_unique<Bayes>(complement, smoothing);
 }
 
 }  // namespace fstore

@@ -4,18 +4,6 @@
 
 namespace fstore {
 
-namespace option {
-constexpr Flag bayes_variant{"bayes-variant", "multinomial|complement",
-                             "bayes: model a category by its own documents, or by all the others",
-                             "multinomial"};
-constexpr Flag bayes_smoothing{"bayes-smoothing", "X",
-                               "bayes: added to each feature's sum in each category", "0.01"};
-}  // namespace option
-
-const FlagList& bayes_options();
-
-constexpr double bayes_natural_threshold = 0;
-
 /// Naive Bayes. With P(f | S) = (f's sum in S + smoothing) / (the same, summed over all features),
 /// a feature's weight is ln P(f | for) - ln P(f | against):
 ///
@@ -28,6 +16,14 @@ constexpr double bayes_natural_threshold = 0;
 /// "All documents" is the same for every category, so it changes no ranking; it makes a weight's
 /// sign mean something. The complement variant is that of Rennie, Shih, Teevan and Karger (2003).
 /// Fitting throws if a feature value is negative.
-std::unique_ptr<Learner> make_bayes(const Options& options);
+struct BayesOptions {
+  static constexpr LearnerTraits traits{"bayes"};
+
+  bool complement = false;
+  double smoothing = 0.01;
+
+  OptionList options();
+  std::unique_ptr<Learner> make(std::uint32_t seed) const;
+};
 
 }  // namespace fstore

@@ -13,6 +13,8 @@ namespace fstore {
 /// gap itself, which makes wide leads too sure. All categories share the coefficients, so one with
 /// a single example is as safe as any. Stored as its bytes.
 struct Calibration {
+  static constexpr std::string_view element_type = "d";
+
   using Curve = std::array<double, 3>;  // a, b and c; the first two are 0 or more
 
   Curve best;  // for a document's best label

@@ -20,6 +20,8 @@ constexpr std::size_t lanes = 16;
 using Vector = Simd<lanes>;
 
 struct RowStart {
+  static constexpr std::string_view element_type = "if";
+
   std::uint32_t start;
   float level;
 };
@@ -63,17 +65,23 @@ class ScaledClassifier : public Classifier {
   }
 
   std::vector<Reason> explain(SparseRow features, std::uint32_t category) const override {
-    const double shrink = shrink_factor(sum(features).at(offsets_.size() + category));
     std::vector<Reason> reasons;
-    for (const Entry feature : features) {
+    for (const Entry feature : category_vector(features, category)) {
       each_weight(feature.column, [&](std::uint32_t of, double weight) {
         if (of == category)
-          reasons.push_back(
-              {Reason::Kind::feature, feature.column, feature.value * weight * shrink});
+          reasons.push_back({Reason::Kind::feature, feature.column, feature.value * weight});
       });
     }
     reasons.push_back({Reason::Kind::bias, 0, biases_[category]});
     return reasons;
+  }
+
+  /// The stored weights already hold each feature's r, so only the length remains to be fixed.
+  std::vector<Entry> category_vector(SparseRow features, std::uint32_t category) const override {
+    const float shrink = shrink_factor(sum(features).at(offsets_.size() + category));
+    std::vector<Entry> scaled(features.begin(), features.end());
+    for (Entry& entry : scaled) entry.value *= shrink;
+    return scaled;
   }
 
   std::vector<Weight> weights(std::uint32_t feature) const override {
@@ -208,7 +216,7 @@ Parts scaled_parts(const Ragged<ScaledCell>& cells, const std::vector<float>& le
     rows[feature + 1].start = end += row_size(cells[feature].size(), categories);
   }
   if (end != rows.back().start)
-    fail("the model would be over 16 GB; raise --prune or --min-documents");
+    fail("the model would be over 16 GB; prune more weights, or leave out rare terms");
 
   std::vector<std::uint32_t> words(end + lanes);
   parallel_ranges(cells.size(), 8192, [&](std::size_t first, std::size_t last) {
@@ -229,7 +237,7 @@ Parts scaled_parts(const Ragged<ScaledCell>& cells, const std::vector<float>& le
 
   Parts parts;
   parts.put("rows", std::move(rows));
-  parts.put("cells", std::move(words));
+  parts.put("cells", std::move(words), "f");  // the high half of a packed word is a float's
   parts.put("offsets", std::move(offsets));
   parts.put("biases", std::move(biases));
   return parts;

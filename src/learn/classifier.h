@@ -52,6 +52,12 @@ class Classifier {
   virtual std::vector<Weight> weights(std::uint32_t /*feature*/) const { return {}; }
   virtual std::vector<double> biases() const { return {}; }
 
+  /// The features as a linear model's `weights` for the category see them, so that the score is
+  /// the bias plus Σ weight·value.
+  virtual std::vector<Entry> category_vector(SparseRow features, std::uint32_t /*category*/) const {
+    return {features.begin(), features.end()};
+  }
+
   /// A category's rules in the order they are tried; empty unless it is made of rules.
   virtual std::vector<Rule> rules(std::uint32_t /*category*/) const { return {}; }
 };

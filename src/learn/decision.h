@@ -30,6 +30,8 @@ class Decision {
   /// A probability, and the precision of the held-out assigned labels that reached it. One
   /// more mistake is counted than was seen, so that a few lucky documents promise little.
   struct OperatingPoint {
+    static constexpr std::string_view element_type = "d";
+
     double probability;
     double precision;
   };

@@ -50,7 +50,7 @@ class KnnClassifier : public Classifier {
 
 class Knn : public Learner {
  public:
-  explicit Knn(const Options& options) : count_(options.integer(option::neighbours, 1, 1000000)) {}
+  explicit Knn(std::uint32_t count) : count_(count) {}
 
   Parts fit(const Examples& examples) const override {
     Parts parts = neighbour_parts(examples.matrix);
@@ -69,11 +69,13 @@ class Knn : public Learner {
 
 }  // namespace
 
-const FlagList& knn_options() {
-  static const FlagList list{option::neighbours};
-  return list;
+OptionList KnnOptions::options() {
+  return {number_option("neighbours", "K", "knn: how many training documents vote", neighbours, 1,
+                        1e6)};
 }
 
-std::unique_ptr<Learner> make_knn(const Options& options) { return std::make_unique<Knn>(options); }
+std::unique_ptr<Learner> KnnOptions::make(std::uint32_t /*seed*/) const {
+  return std::make_unique<Knn>(neighbours);
+}
 
 }  // namespace fstore

@@ -2,7 +2,7 @@
 
 namespace fstore {
 
-Scores Learner::score_held_out(const Examples& examples, const Holdout& holdout,
+Scores Learner::score_held_out(const Examples& examples, const Fold& holdout,
                                Grid<float>& /*state*/) const {
   const std::size_t categories = examples.labels.categories.size();
   if (holdout.held_out.empty()) return {0, categories};
@@ -10,7 +10,7 @@ Scores Learner::score_held_out(const Examples& examples, const Holdout& holdout,
                    examples.matrix.select(holdout.held_out), categories);
 }
 
-Fit Learner::fit_with_holdout(const Examples& examples, const Holdout& holdout) const {
+Fit Learner::fit_with_holdout(const Examples& examples, const Fold& holdout) const {
   Grid<float> no_state;
   Scores held_out = score_held_out(examples, holdout, no_state);
   return {fit(examples), std::move(held_out)};

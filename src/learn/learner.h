@@ -2,12 +2,20 @@
 
 #include <memory>
 
-#include "base/labels.h"
-#include "base/seed.h"
+#include "base/options.h"
+#include "evaluate/folds.h"
+#include "features/blocks.h"
 #include "features/parts.h"
 #include "learn/classifier.h"
 
 namespace fstore {
+
+/// What the rest of the library needs to know about a kind of learner.
+struct LearnerTraits {
+  std::string_view name;
+  Weighting weighting = Weighting::tfidf;  // unless the recipe names another
+  double natural_threshold = 0;            // the score at which the method itself says yes
+};
 
 /// Training documents. A category may have none of them, or all.
 struct Examples {
@@ -17,12 +25,6 @@ struct Examples {
   Examples select(std::span<const std::uint32_t> rows) const {
     return {matrix.select(rows), labels.select(rows)};
   }
-};
-
-/// The training rows cut in two, so that decisions are fitted on scores of unseen documents.
-struct Holdout {
-  Indices kept;
-  Indices held_out;
 };
 
 struct Fit {
@@ -40,11 +42,11 @@ class Learner {
 
   /// The held-out scores alone. A learner that can start from an earlier fit on the same rows reads
   /// it from `state`, unless that is empty, and leaves its own there.
-  virtual Scores score_held_out(const Examples& examples, const Holdout& holdout,
+  virtual Scores score_held_out(const Examples& examples, const Fold& holdout,
                                 Grid<float>& state) const;
 
   /// Fits twice. A learner that can reuse the first fit for the second overrides this.
-  virtual Fit fit_with_holdout(const Examples& examples, const Holdout& holdout) const;
+  virtual Fit fit_with_holdout(const Examples& examples, const Fold& holdout) const;
 };
 
 }  // namespace fstore

@@ -1,29 +1,30 @@
 #pragma once
 
-#include <memory>
-#include <string_view>
+#include <variant>
 
-#include "learn/learner.h"
+#include "learn/bayes.h"
+#include "learn/knn.h"
+#include "learn/rocchio.h"
+#include "learn/rules.h"
+#include "learn/svm.h"
 
 namespace fstore {
 
-namespace option {
-constexpr Flag learner{"learner", "svm|rocchio|knn|bayes|logistic|rules", "The learning method",
-                       "svm"};
-}
+/// A learner with its options. Every interface offers the learners of this list; the first is the
+/// default.
+using LearnerOptions = std::variant<SvmOptions, RocchioOptions, KnnOptions, BayesOptions,
+                                    LogisticOptions, RulesOptions>;
 
-struct LearnerKind {
-  const FlagList& (*options)();
-  std::unique_ptr<Learner> (*make)(const Options&);
-  std::string_view weighting;                     // unless the user names another
-  double natural_threshold;                       // the score at which the method itself says yes
-  Options (*complete)(const Options&) = nullptr;  // sets defaults that depend on other options
-};
+/// `learner`, followed by the options of all learners. Setting another learner's option throws.
+OptionList learner_options(LearnerOptions& learner);
 
-/// The one that `option::learner` names.
-const LearnerKind& learner_kind(const Options& options);
+LearnerTraits traits_of(const LearnerOptions& learner);
+std::unique_ptr<Learner> make_learner(const LearnerOptions& learner, std::uint32_t seed);
 
-/// The options of every learner, each once.
-const FlagList& all_learner_options();
+/// With the defaults filled in that depend on other options.
+LearnerOptions completed(LearnerOptions learner);
+
+/// The options that the SVM and logistic regression share, completed; empty for other learners.
+SvmOptions linear_options(const LearnerOptions& learner);
 
 }  // namespace fstore

@@ -39,35 +39,34 @@ Corpus with_texts(Corpus corpus, const std::vector<std::string>& texts) {
 
 }  // namespace
 
-std::shared_ptr<Dataset> with_name_examples(Dataset& training, const Options& options) {
+std::shared_ptr<Dataset> with_name_examples(const std::shared_ptr<Dataset>& training,
+                                            std::size_t copies) {
   constexpr std::uint32_t few = 50;
-  const std::size_t copies =
-      options.has(option::name_examples) ? options.integer(option::name_examples, 0, 100) : 0;
-  const std::vector<std::uint32_t> sizes = training.labels.sizes();
+  const std::vector<std::uint32_t> sizes = training->labels.sizes();
   Indices named;
   for (std::uint32_t category = 0; category < sizes.size(); ++category) {
-    const bool is_number = training.labels.categories[category].find_first_not_of(
+    const bool is_number = training->labels.categories[category].find_first_not_of(
                                "0123456789+-.") == std::string::npos;
     if (sizes[category] < few && !is_number) named.insert(named.end(), copies, category);
   }
-  if (named.empty()) return {std::shared_ptr<void>(), &training};
+  if (named.empty()) return training;
 
   auto all = std::make_shared<Dataset>();
-  all->ids = training.ids;
-  all->ids.resize(training.rows() + named.size());
-  all->text_hashes = training.text_hashes;
+  all->ids = training->ids;
+  all->ids.resize(training->rows() + named.size());
+  all->text_hashes = training->text_hashes;
   all->text_hashes.resize(all->rows());
-  all->labels = training.labels;
+  all->labels = training->labels;
   std::vector<std::string> names;
   for (const std::uint32_t& category : named) {
     all->labels.of_row.add_row({&category, 1});
-    names.push_back(training.labels.categories[category]);
+    names.push_back(training->labels.categories[category]);
   }
-  all->load_corpus = [&training, names](const Analysis& analysis) {
-    return with_texts(training.corpus(analysis), names);
+  all->load_corpus = [training, names](const Analysis& analysis) {
+    return with_texts(training->corpus(analysis), names);
   };
-  all->load_extras = [&training, rows = all->rows()](const std::string& view) {
-    Extras extras = training.load_extras(view);
+  all->load_extras = [training, rows = all->rows()](const std::string& view) {
+    Extras extras = training->load_extras(view);
     extras.of_row.starts.resize(rows + 1, extras.of_row.items.size());
     return extras;
   };

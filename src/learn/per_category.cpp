@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/error.h"
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 
 namespace fstore {
 
@@ -103,6 +103,12 @@ class PerCategoryClassifier : public Classifier {
     return reasons;
   }
 
+  std::vector<Entry> category_vector(SparseRow features, std::uint32_t category) const override {
+    std::vector<Entry> own = member(category).category_vector(view(category).of(features), 0);
+    for (Entry& entry : own) entry.column = view(category).column_at(entry.column);
+    return own;
+  }
+
   std::vector<Weight> weights(std::uint32_t feature) const override {
     std::vector<Weight> all;
     for (std::uint32_t category = 0; category < members_.size(); ++category) {
@@ -178,7 +184,7 @@ class PerCategory : public Learner {
     return fit_with_holdout(examples, {}).parts;
   }
 
-  Fit fit_with_holdout(const Examples& examples, const Holdout& holdout) const override {
+  Fit fit_with_holdout(const Examples& examples, const Fold& holdout) const override {
     const std::size_t categories = examples.labels.categories.size();
     if (own_.size() != categories) {
       fail("expected features for each of {} categories, found them for {}", categories,

@@ -26,13 +26,16 @@ class CosineClassifier : public LinearClassifier {
   std::vector<Reason> explain(SparseRow features, std::uint32_t category) const override {
     return LinearClassifier::explain(unit_row(features), category);
   }
+
+  std::vector<Entry> category_vector(SparseRow features,
+                                     std::uint32_t /*category*/) const override {
+    return unit_row(features);
+  }
 };
 
 class Rocchio : public Learner {
  public:
-  explicit Rocchio(const Options& options)
-      : beta_(options.number(option::rocchio_beta, 0, 1e6)),
-        gamma_(options.number(option::rocchio_gamma, 0, 1e6)) {}
+  Rocchio(double beta, double gamma) : beta_(beta), gamma_(gamma) {}
 
   Parts fit(const Examples& examples) const override {
     const CategorySums sums(examples);
@@ -62,13 +65,15 @@ class Rocchio : public Learner {
 
 }  // namespace
 
-const FlagList& rocchio_options() {
-  static const FlagList list{option::rocchio_beta, option::rocchio_gamma};
-  return list;
+OptionList RocchioOptions::options() {
+  return {number_option("rocchio-beta", "X",
+                        "rocchio: weight of the mean of a category's documents", beta, 0, 1e6),
+          number_option("rocchio-gamma", "X", "rocchio: weight of the mean of the other documents",
+                        gamma, 0, 1e6)};
 }
 
-std::unique_ptr<Learner> make_rocchio(const Options& options) {
-  return std::make_unique<Rocchio>(options);
+std::unique_ptr<Learner> RocchioOptions::make(std::uint32_t /*seed*/) const {
+  return std::make_unique<Rocchio>(beta, gamma);
 }
 
 }  // namespace fstore

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "learn/ripper.h"
 
 namespace fstore {
@@ -134,8 +134,7 @@ Parts rule_parts(const std::vector<RuleList>& lists) {
 
 class RuleLearner : public Learner {
  public:
-  explicit RuleLearner(const Options& options)
-      : passes_(options.integer(option::rule_passes, 0, 100)), seed_(seed_of(options)) {}
+  RuleLearner(std::size_t passes, std::uint64_t seed) : passes_(passes), seed_(seed) {}
 
   Parts fit(const Examples& examples) const override {
     const SparseMatrix& matrix = examples.matrix;
@@ -168,13 +167,13 @@ class RuleLearner : public Learner {
 
 }  // namespace
 
-const FlagList& rules_options() {
-  static const FlagList list{option::rule_passes};
-  return list;
+OptionList RulesOptions::options() {
+  return {number_option("rule-passes", "N", "rules: how often to try to improve each rule", passes,
+                        0, 100)};
 }
 
-std::unique_ptr<Learner> make_rules(const Options& options) {
-  return std::make_unique<RuleLearner>(options);
+std::unique_ptr<Learner> RulesOptions::make(std::uint32_t seed) const {
+  return std::make_unique<RuleLearner>(passes, seed);
 }
 
 }  // namespace fstore

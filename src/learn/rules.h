@@ -4,17 +4,16 @@
 
 namespace fstore {
 
-namespace option {
-constexpr Flag rule_passes{"rule-passes", "N", "rules: how often to try to better each rule", "2"};
-}  // namespace option
-
-const FlagList& rules_options();
-
-constexpr double rules_natural_threshold = 0;
-
 /// Learns for each category rules over which features a document has; their values play no part.
 /// The score is the log odds of the most precise rule that the document meets, or else of the
 /// training documents that met none: ln((right + ½) / (wrong + ½)).
-std::unique_ptr<Learner> make_rules(const Options& options);
+struct RulesOptions {
+  static constexpr LearnerTraits traits{"rules", Weighting::binary};
+
+  std::size_t passes = 2;
+
+  OptionList options();
+  std::unique_ptr<Learner> make(std::uint32_t seed) const;
+};
 
 }  // namespace fstore

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "learn/adjustment.h"
 #include "learn/category_scaling.h"
 #include "learn/linear.h"
@@ -72,17 +72,18 @@ BlockWeights mirrored(BlockWeights block) {
 
 class Svm : public Learner {
  public:
-  Svm(const Options& options, Loss loss)
+  /// Takes completed options.
+  Svm(const SvmOptions& options, Loss loss, std::uint64_t seed)
       : settings_{loss,
-                  static_cast<float>(options.number(option::cost, 1e-6, 1e6)),
-                  options.choice(option::scaling) == 0,
-                  options.choice(option::balance) == 0,
-                  static_cast<float>(options.number(option::bias, 0, 10)),
-                  static_cast<float>(options.number(option::prune, 0, 1)),
-                  seed_of(options)},
-        tolerance_(options.number(option::tolerance, 1e-5, 1)) {
+                  static_cast<float>(options.cost.value()),
+                  options.scaled.value(),
+                  options.balanced.value(),
+                  static_cast<float>(options.bias.value()),
+                  static_cast<float>(options.prune.value()),
+                  seed},
+        tolerance_(options.tolerance.value()) {
     if (loss == Loss::logistic && settings_.balanced)
-      fail("--balance rare is for --learner svm alone");
+      throw OptionError("balance", "rare is for the learner svm alone");
   }
 
   Parts fit(const Examples& examples) const override {
@@ -91,7 +92,7 @@ class Svm : public Learner {
 
   std::unique_ptr<Classifier> open(const Parts& parts) const override { return open_scaled(parts); }
 
-  Scores score_held_out(const Examples& examples, const Holdout& holdout,
+  Scores score_held_out(const Examples& examples, const Fold& holdout,
                         Grid<float>& duals) const override {
     const TrainingRows kept(examples, holdout.kept);
     Scores held_out(holdout.held_out.size(), examples.labels.categories.size());
@@ -106,7 +107,7 @@ class Svm : public Learner {
     return held_out;
   }
 
-  Fit fit_with_holdout(const Examples& examples, const Holdout& holdout) const override {
+  Fit fit_with_holdout(const Examples& examples, const Fold& holdout) const override {
     std::optional<TrainingRows> kept;
     std::optional<TrainingRows> all;
     alongside([&] { all.emplace(examples, all_rows(examples.matrix.rows())); },
@@ -172,50 +173,62 @@ class Svm : public Learner {
   float tolerance_;
 };
 
-struct Default {
-  Flag option;
-  std::string_view scaled;
-  std::string_view plain;
-};
-
-Options with_defaults(Options options, std::initializer_list<Default> defaults) {
-  const bool scaled = options.choice(option::scaling) == 0;
-  for (const Default& usual : defaults) {
-    if (!options.has(usual.option))
-      options.set(usual.option, std::string(scaled ? usual.scaled : usual.plain));
-  }
-  return options;
-}
-
 }  // namespace
 
-const FlagList& svm_options() {
-  static const FlagList list{option::scaling, option::cost,          option::balance,
-                             option::bias,    option::name_examples, option::tolerance,
-                             option::prune,   option::thresholds,    option::second_stage};
-  return list;
+OptionList SvmOptions::options() {
+  static constexpr Choice<bool> scalings[] = {{"category", true}, {"none", false}};
+  static constexpr Choice<bool> balances[] = {{"rare", true}, {"none", false}};
+  return OptionList{
+             choice_option(
+                 "scaling",
+                 "svm, logistic: scale each term by how well it tells the category from the rest "
+                 "(the default); with none, the next options default to the textbook method",
+                 scaled, scalings),
+             number_option("cost", "C", "svm, logistic: the weight of errors against small weights",
+                           cost, 1e-6, 1e6),
+             choice_option("balance", "svm: make errors on rare categories cost more", balanced,
+                           balances),
+             number_option("bias", "X",
+                           "svm, logistic: the value of the constant feature, up to 10", bias, 0,
+                           10),
+             number_option("name-examples", "N",
+                           "svm, logistic: learn from a small category's name as from N documents",
+                           name_examples, 0, 100),
+             number_option("tolerance", "X",
+                           "svm, logistic: stop when a pass changes the fit by this share",
+                           tolerance, 1e-5, 1),
+             number_option("prune", "X", "svm, logistic: store no weight smaller than this", prune,
+                           0, 1)} +
+         adjustment.options();
 }
 
-Options complete_svm(const Options& options) {
-  return with_defaults(options, {{option::cost, "0.5", "1"},
-                                 {option::balance, "rare", "none"},
-                                 {option::bias, "0.3", "1"},
-                                 {option::name_examples, "2", "0"},
-                                 {option::tolerance, "0.07", "0.01"},
-                                 {option::prune, "0.02", "0"}});
+void SvmOptions::complete() {
+  const bool scales = scaled.emplace(scaled.value_or(true));
+  cost = cost.value_or(scales ? 0.5 : 1);
+  balanced = balanced.value_or(scales);
+  bias = bias.value_or(scales ? 0.3 : 1);
+  name_examples = name_examples.value_or(scales ? 2 : 0);
+  tolerance = tolerance.value_or(scales ? 0.07 : 0.01);
+  prune = prune.value_or(scales ? 0.02 : 0);
+  adjustment.thresholds_by_category = adjustment.thresholds_by_category.value_or(false);
 }
 
-Options complete_logistic(const Options& options) {
-  return complete_svm(
-      with_defaults(options, {{option::cost, "30", "30"}, {option::balance, "none", "none"}}));
+void LogisticOptions::complete() {
+  cost = cost.value_or(30);
+  balanced = balanced.value_or(false);
+  SvmOptions::complete();
 }
 
-std::unique_ptr<Learner> make_svm(const Options& options) {
-  return std::make_unique<Svm>(complete_svm(options), Loss::squared_hinge);
+std::unique_ptr<Learner> SvmOptions::make(std::uint32_t seed) const {
+  SvmOptions full = *this;
+  full.complete();
+  return std::make_unique<Svm>(full, Loss::squared_hinge, seed);
 }
 
-std::unique_ptr<Learner> make_logistic(const Options& options) {
-  return std::make_unique<Svm>(complete_logistic(options), Loss::logistic);
+std::unique_ptr<Learner> LogisticOptions::make(std::uint32_t seed) const {
+  LogisticOptions full = *this;
+  full.complete();
+  return std::make_unique<Svm>(full, Loss::logistic, seed);
 }
 
 }  // namespace fstore

@@ -14,7 +14,7 @@ struct SvmSettings {
   Loss loss = Loss::squared_hinge;
   float cost = 1;
   bool scaled = true;    // as learn/category_scaling.h describes
-  bool balanced = true;  // as `option::balance` does
+  bool balanced = true;  // as SvmOptions describes
   float bias = 1;        // the value of the constant feature
   float prune = 0;
   std::uint64_t seed = 0;

@@ -7,6 +7,8 @@ namespace fstore {
 
 /// A label is assigned when its score is above its cut.
 struct Thresholds {
+  static constexpr std::string_view element_type = "d";
+
   double best;  // for a document's best label; never above `others`
   double others;
 };

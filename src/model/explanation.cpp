@@ -60,6 +60,27 @@ std::vector<Cause> Explanation::causes(std::uint32_t category) const {
   return causes;
 }
 
+std::vector<Explained> Explanation::summary(const std::optional<std::string>& category,
+                                            std::size_t limit) const {
+  Indices chosen;
+  for (const Verdict& verdict : model_.decision().verdicts(scores_, 1))
+    chosen.push_back(verdict.category);
+  if (category) chosen = {find_category(model_.categories(), *category)};
+  std::vector<Explained> all;
+  for (const std::uint32_t each : chosen) {
+    std::vector<Cause> listed = causes(each);
+    if (limit != 0 && listed.size() > limit + 1) {
+      Cause rest{.kind = "rest", .contribution = 0};
+      for (const Cause& cause : std::span(listed).subspan(limit))
+        rest.contribution += cause.contribution;
+      listed.resize(limit);
+      listed.push_back(rest);
+    }
+    all.push_back({model_.categories()[each], scores_[each], std::move(listed)});
+  }
+  return all;
+}
+
 std::string write_rule(const Vocabulary& vocabulary, const Rule& rule) {
   std::vector<std::string> conditions;
   for (const auto* features : {&rule.present, &rule.absent}) {

@@ -19,6 +19,12 @@ struct Cause {
   std::vector<Vectorizer::Finding> findings;  // each place of the term, or of the rule's terms
 };
 
+struct Explained {
+  std::string category;
+  double score;
+  std::vector<Cause> causes;
+};
+
 /// Why a model scores one document as it does. The model and the text must outlive it.
 class Explanation {
  public:
@@ -28,6 +34,11 @@ class Explanation {
 
   /// They add up to the category's score. The largest come first, whatever their sign.
   std::vector<Cause> causes(std::uint32_t category) const;
+
+  /// Explains the named category, or else those assigned, or else the best. After `limit` causes,
+  /// unless that is 0, the others are summed into one of the kind "rest".
+  std::vector<Explained> summary(const std::optional<std::string>& category,
+                                 std::size_t limit) const;
 
  private:
   void add_findings(std::uint32_t feature, Cause& cause) const;

@@ -5,15 +5,14 @@
 
 #include "base/error.h"
 #include "base/vector_code.h"
-#include "learn/learners.h"
 #include "learn/per_category.h"
 
 namespace fstore {
 
 namespace {
 
-std::unique_ptr<Classifier> open_classifier(const Parts& parts, const Options& options) {
-  std::unique_ptr<Learner> learner = learner_kind(options).make(options);
+std::unique_ptr<Classifier> open_classifier(const Parts& parts, const ModelOptions& options) {
+  std::unique_ptr<Learner> learner = make_learner(options.learner, options.seed);
   if (parts.has("per_category")) learner = make_per_category(std::move(learner));
   return learner->open(parts.within("classifier"));
 }
@@ -32,7 +31,7 @@ FSTORE_VECTOR_CODE bool round_to_units(std::span<double> scores) {
 
 Model::Model(Parts parts)
     : parts_(std::move(parts)),
-      options_(string_map_from_json(parts_.text("options"))),
+      options_(parse_options<ModelOptions>(string_map_from_json(parts_.text("options")))),
       vocabulary_(parts_.within("vocabulary")),
       classifier_(open_classifier(parts_, options_)),
       adjustment_(parts_.within("adjustment")),
@@ -71,7 +70,7 @@ void require_text_alone(const Model& model) {
   if (const std::string& view = model.vocabulary().extra_view(); !view.empty()) {
     fail(
         "this model also uses features from the view '{}', which a bare text does not have; "
-        "ingest the texts, then use fstore predict with --split or --where",
+        "ingest the texts, then predict the stored documents by their split or a condition",
         view);
   }
 }

@@ -8,12 +8,20 @@
 #include "features/vectorizer.h"
 #include "learn/adjustment.h"
 #include "learn/decision.h"
-#include "learn/learner.h"
+#include "learn/learners.h"
 
 namespace fstore {
 
 /// Scores are multiples of 1 / score_units, so that a store holds them exactly as whole numbers.
 constexpr double score_units = 1e7;
+
+/// What a model records of how it was fitted.
+struct ModelOptions {
+  LearnerOptions learner;
+  std::uint32_t seed = 0;
+
+  OptionList options() { return learner_options(learner) + OptionList{seed_option(seed)}; }
+};
 
 /// A trained model, read from its parts. It depends on nothing else.
 class Model {
@@ -21,7 +29,7 @@ class Model {
   explicit Model(Parts parts);
 
   const Parts& parts() const { return parts_; }
-  const Options& options() const { return options_; }
+  const LearnerOptions& learner() const { return options_.learner; }
   const std::vector<std::string>& categories() const { return categories_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const Classifier& classifier() const { return *classifier_; }
@@ -45,7 +53,7 @@ class Model {
   void finish(SparseRow features, std::span<double> scores) const;
 
   Parts parts_;
-  Options options_;
+  ModelOptions options_;
   std::vector<std::string> categories_;
   Vocabulary vocabulary_;
   std::unique_ptr<Classifier> classifier_;

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "learn/learners.h"
 #include "learn/name_examples.h"
 #include "learn/per_category.h"
 
@@ -43,6 +42,25 @@ bool featureless_rows_are_common(const SparseMatrix& matrix) {
   return featureless >= std::max<std::size_t>(10, matrix.rows() / 20);
 }
 
+Fold choose_holdout(const Dataset& training, std::uint64_t seed) {
+  Fold holdout;
+  for (std::uint32_t row = 0; row < training.rows(); ++row) {
+    const bool held_out = mix(training.text_hashes[row] ^ mix(seed)) % 4 == 0;
+    (held_out ? holdout.held_out : holdout.kept).push_back(row);
+  }
+  return holdout.kept.empty() ? Fold() : holdout;
+}
+
+/// The vocabulary and the matrix both need the view, which may be slow to read.
+std::shared_ptr<Dataset> with_view_loaded(const std::shared_ptr<Dataset>& documents,
+                                          const std::string& view) {
+  auto copy = std::make_shared<Dataset>(*documents);
+  copy->load_extras = [documents, extras = documents->load_extras(view)](const std::string&) {
+    return extras;
+  };
+  return copy;
+}
+
 Parts describe_training(const Dataset& training) {
   Parts parts;
   Ragged<char> names;
@@ -66,51 +84,46 @@ void require_two_categories(const Dataset& training) {
   }
 }
 
-Holdout choose_holdout(const Dataset& training, std::uint64_t seed) {
-  Holdout holdout;
-  for (std::uint32_t row = 0; row < training.rows(); ++row) {
-    const bool held_out = mix(training.text_hashes[row] ^ mix(seed)) % 4 == 0;
-    (held_out ? holdout.held_out : holdout.kept).push_back(row);
-  }
-  return holdout.kept.empty() ? Holdout() : holdout;
-}
+Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+                    const Catalog& catalog, Probabilities probabilities) {
+  require_two_categories(*training);
+  const FeaturePlan plan = plan_features(recipe, training, catalog);
+  const SvmOptions linear = linear_options(recipe.learner);
+  std::unique_ptr<Learner> learner = make_learner(recipe.learner, recipe.seed);
 
-Trained train_model(const Recipe& recipe, Dataset& training) {
-  require_two_categories(training);
-  const LearnerKind& kind = learner_kind(recipe.learner);
-  std::unique_ptr<Learner> learner = kind.make(recipe.learner);
-
-  const std::shared_ptr<Dataset> examples = with_name_examples(training, recipe.learner);
-  const Parts vocabulary_parts = fit_vocabulary(recipe.features, *examples);
+  std::shared_ptr<Dataset> examples =
+      with_name_examples(training, plan.blocks.empty() ? 0 : linear.name_examples.value_or(0));
+  if (!plan.extra_view.empty()) examples = with_view_loaded(examples, plan.extra_view);
+  const Parts vocabulary_parts = fit_vocabulary(plan, *examples);
   const Vocabulary vocabulary(vocabulary_parts);
   if (vocabulary.size() == 0) {
-    fail(
-        "no feature occurs in {} or more training documents; "
-        "add documents, or lower --min-documents",
-        recipe.features.min_documents);
+    fail("no feature occurs in {} or more training documents; add documents, or allow rarer terms",
+         plan.min_documents);
   }
 
-  const auto columns = category_columns(recipe.features, vocabulary, training.labels.categories);
+  const auto columns = category_columns(plan, vocabulary, training->labels.categories);
   if (columns) learner = make_per_category(std::move(learner), *columns);
 
-  Holdout holdout;
-  if (recipe.hold_out) holdout = choose_holdout(training, seed_of(recipe.learner));
-  for (std::uint32_t row = training.rows(); row < examples->rows() && !holdout.kept.empty(); ++row)
+  Fold holdout;
+  if (probabilities == Probabilities::calibrated || recipe.labels_need_holdout())
+    holdout = choose_holdout(*training, recipe.seed);
+  for (std::uint32_t row = training->rows(); row < examples->rows() && !holdout.kept.empty(); ++row)
     holdout.kept.push_back(row);
   SparseMatrix matrix = vectorize(vocabulary, *examples);
   const bool learns_from_featureless = featureless_rows_are_common(matrix);
   Fit fit = learner->fit_with_holdout({std::move(matrix), examples->labels}, holdout);
 
-  Parts parts = describe_training(training);
-  parts.put_text("options", to_json(recipe.learner.given()));
+  Parts parts = describe_training(*training);
+  parts.put_text("options", to_json(format_options(ModelOptions{recipe.learner, recipe.seed})));
   if (columns) parts.put_text("per_category", "");
   if (learns_from_featureless) parts.put_text("learnt_from_featureless", "");
   parts.put_all("vocabulary", vocabulary_parts);
   parts.put_all("classifier", fit.parts);
-  const Labels truth = training.labels.select(holdout.held_out);
-  parts.put_all("adjustment", fit_adjustment(recipe.learner, fit.held_out, truth));
-  parts.put_all("decision", fit_decision(fit.held_out, truth, training.labels,
-                                         kind.natural_threshold, recipe.fit_thresholds));
+  const Labels truth = training->labels.select(holdout.held_out);
+  parts.put_all("adjustment", fit_adjustment(linear.adjustment, fit.held_out, truth));
+  parts.put_all("decision", fit_decision(fit.held_out, truth, training->labels,
+                                         traits_of(recipe.learner).natural_threshold,
+                                         recipe.assign != Assign::natural));
   return {std::make_shared<Model>(std::move(parts)), std::move(holdout.held_out),
           std::move(fit.held_out)};
 }

@@ -102,7 +102,8 @@ class TopKCursor : public CountsCursor {
       request.indexes.push_back(&scope_.index(length));
     }
 
-    const Combine how = per_category ? Combine::max : parse_combine(arguments.text_or(7, "avg"));
+    const Combine how =
+        per_category ? Combine::max : parse_choice(combine_names, arguments.text_or(7, "avg"));
     std::vector<std::vector<ScoredTerm>> winners;
     const auto hold = [&] {
       if (per_category_) {
@@ -111,7 +112,7 @@ class TopKCursor : public CountsCursor {
         winners.push_back(overall_top_k(scope_.corpus(), scope_.labels(), request, how));
       }
     };
-    named != nullptr ? hold() : on_this_thread(hold);
+    with_threads(named != nullptr ? 0 : 1, hold);  // SQL may run on this thread alone
     for (const std::vector<ScoredTerm>& list : winners) {
       std::vector<TermRef>& terms = lists_.emplace_back();
       for (const ScoredTerm& winner : list) terms.push_back(winner.term);

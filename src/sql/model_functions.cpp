@@ -117,18 +117,25 @@ std::vector<Row> list_rules(const Model& model, const Wanted& wanted) {
   return rows;
 }
 
-std::unique_ptr<Cursor> open_vectors(const Model& model,
-                                     const std::shared_ptr<Dataset>& documents) {
+/// A row for each cell of each document's vector; with `wanted`, of its vector for each category.
+std::unique_ptr<Cursor> open_vectors(Session& session, const Arguments& arguments,
+                                     const std::optional<Wanted>& wanted) {
+  const std::shared_ptr<Model> model = session.model(arguments.text(0));
+  const auto documents = session.split(std::string(arguments.text_or(1, "train")));
   if (documents->rows() == 0) fail("no document is in that split; fstore info lists the splits");
-  model.parts().fetch_all();
-  return batches_of_rows([documents, matrix = vectorize(model.vocabulary(), *documents),
+  model->parts().fetch_all();
+  return batches_of_rows([=, matrix = vectorize(model->vocabulary(), *documents),
                           row = std::size_t{0}](std::vector<Row>& rows) mutable {
-    if (row == matrix.rows()) return false;
-    for (const Entry entry : matrix[row]) {
-      rows.push_back({documents->ids[row], std::int64_t{entry.column}, double{entry.value}});
+    const std::int64_t id = documents->ids[row];
+    for (const Entry cell : wanted ? SparseRow() : matrix[row])
+      rows.push_back({id, std::int64_t{cell.column}, double{cell.value}});
+    for (std::uint32_t category = 0; wanted && category < model->categories().size(); ++category) {
+      if (!is_wanted(*model, category, *wanted)) continue;
+      for (const Entry cell : model->classifier().category_vector(matrix[row], category))
+        rows.push_back(
+            {id, model->categories()[category], std::int64_t{cell.column}, double{cell.value}});
     }
-    ++row;
-    return true;
+    return ++row < matrix.rows();
   });
 }
 
@@ -177,8 +184,12 @@ void define_model_functions(Registry& registry) {
   registry.table({{"fs_vectors", {"model", "split"}, 1},
                   {"document_id", "feature_id", "value"},
                   [session](const Arguments& arguments, const Wanted&) {
-                    return open_vectors(*session->model(arguments.text(0)),
-                                        session->split(std::string(arguments.text_or(1, "train"))));
+                    return open_vectors(*session, arguments, std::nullopt);
+                  }});
+  registry.table({{"fs_category_vectors", {"model", "split"}, 1},
+                  {"document_id", "category", "feature_id", "value"},
+                  [session](const Arguments& arguments, const Wanted& wanted) {
+                    return open_vectors(*session, arguments, wanted);
                   }});
 }
 

@@ -37,7 +37,7 @@ Row cause_row(const std::string& category, double score, const Cause& cause) {
           text_or_null(cause.term),
           text_or_null(cause.wording),
           text_or_null(cause.field),
-          cause.document_id ? Value(*cause.document_id) : Value(),
+          or_null(cause.document_id),
           cause.contribution,
           score};
 }

@@ -2,27 +2,25 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "store/database.h"
+#include "store/connection.h"
 
 namespace fstore {
 
-/// Inserts rows many to a statement, which spares opening the table and its indexes for each.
-/// Texts are not copied, so they must stay put until `flush`. A failure leaves the transaction
-/// fit only to be rolled back.
+/// Inserts rows many to a statement, which spares opening the table and its indexes for each. Call
+/// `flush` after the last. A failure leaves the transaction fit only to be rolled back.
 class BulkInsert {
  public:
   using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;
 
   /// `table` may be followed by a list of columns.
-  BulkInsert(Database db, std::string table, std::size_t columns)
-      : db_(db), table_(std::move(table)), columns_(columns) {}
+  BulkInsert(Connection& db, std::string table, std::size_t columns)
+      : db_(db), table_(std::move(table)), columns_(columns), texts_(columns * rows_at_once) {}
 
   template <class... Cells>
   void add(const Cells&... cells) {
-    (cells_.emplace_back(cells), ...);
+    (keep(cells), ...);
     if (cells_.size() == columns_ * rows_at_once) flush();
   }
 
@@ -31,14 +29,16 @@ class BulkInsert {
  private:
   static constexpr std::size_t rows_at_once = 32;
 
-  Query& statement(std::optional<Query>& kept, std::size_t rows) const;
+  void keep(Cell cell);
+  Statement& statement(std::optional<Statement>& kept, std::size_t rows) const;
 
-  Database db_;
+  Connection& db_;
   std::string table_;
   std::size_t columns_;
   std::vector<Cell> cells_;
-  std::optional<Query> many_;
-  std::optional<Query> one_;
+  std::vector<std::string> texts_;  // a copy of each cell that is a text
+  std::optional<Statement> many_;
+  std::optional<Statement> one_;
 };
 
 }  // namespace fstore

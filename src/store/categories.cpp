@@ -5,9 +5,9 @@
 
 namespace fstore {
 
-CategoryNames::CategoryNames(Database db) {
+CategoryNames::CategoryNames(Connection& db) {
   // One seek per category, however many labels there are.
-  Query next = db.query(
+  Statement next = db.query(
       "SELECT category FROM labels AS l WHERE category > ? AND NOT EXISTS ("
       "SELECT 1 FROM edits AS e WHERE e.document_id = l.document_id AND changed = 'labels') "
       "AND typeof(category) = 'text' ORDER BY category LIMIT 1");

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "store/database.h"
+#include "store/connection.h"
 
 namespace fstore {
 
@@ -15,7 +15,7 @@ class CategoryNames {
   CategoryNames() = default;
 
   /// Starts from the labels of the documents that have no edits waiting.
-  explicit CategoryNames(Database db);
+  explicit CategoryNames(Connection& db);
 
   /// The category's spelling, which stays valid for as long as this does. Empty for a blank label.
   std::string_view spelling(std::string_view label);

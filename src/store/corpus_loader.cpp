@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "base/embedded.h"
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "store/names.h"
 #include "store/packed.h"
 #include "store/text_batch.h"
@@ -57,8 +57,8 @@ const Ragged<char>& CorpusLoader::dictionary(std::int64_t analysis_id) {
     const std::int64_t id = stems.integer(0);
     if (id < 0 || id >= most_stems) damaged_stems();
     ids.push_back(id);
-    spellings.add_row(stems.blob(1));
-    checksum ^= stem_checksum(id, stems.blob(1));
+    spellings.add_row(stems.text(1));
+    checksum ^= stem_checksum(id, stems.text(1));
   }
   if (db_.integer("SELECT checksum FROM analyses WHERE id = ?", analysis_id) != checksum) {
     damaged_stems();
@@ -110,9 +110,7 @@ Corpus CorpusLoader::analyse_texts(const Analysis& analysis,
       [&](TextBatch& batch) { return reader.fill(batch); },
       [&](TextBatch& batch) { pool.analyse(batch.texts(), corpus.sequences); },
       [&](TextBatch& batch) { progress.advance(batch.ids.size()); });
-  for (StemId stem = 0; stem < pool.stems().size(); ++stem) {
-    corpus.spellings.add_row(pool.stems()[stem]);
-  }
+  corpus.spellings = pool.spellings();
   return corpus;
 }
 

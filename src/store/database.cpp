@@ -29,26 +29,9 @@ void Query::check(int code) const {
   if (code != SQLITE_OK) throw_last_error(sqlite3_db_handle(handle()));
 }
 
-void Query::bind_value(int position, std::monostate) {
-  check(sqlite3_bind_null(handle(), position));
-}
-
-void Query::bind_value(int position, std::int64_t value) {
-  check(sqlite3_bind_int64(handle(), position, value));
-}
-
-void Query::bind_value(int position, double value) {
-  check(sqlite3_bind_double(handle(), position, value));
-}
-
-void Query::bind_value(int position, std::string_view value) {
-  check(sqlite3_bind_text64(handle(), position, data_of(value), value.size(), SQLITE_TRANSIENT,
+void Query::bind_value(int position, std::string_view text) {
+  check(sqlite3_bind_text64(handle(), position, data_of(text), text.size(), SQLITE_TRANSIENT,
                             SQLITE_UTF8));
-}
-
-void Query::bind_value(int position, Borrowed value) {
-  check(sqlite3_bind_text64(handle(), position, data_of(value.text), value.text.size(),
-                            SQLITE_STATIC, SQLITE_UTF8));
 }
 
 void Query::bind_value(int position, Blob value) {
@@ -57,17 +40,13 @@ void Query::bind_value(int position, Blob value) {
 }
 
 void Query::bind_value(int position, const Value& value) {
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return bind(position, *whole);
-  if (const auto* real = std::get_if<double>(&value)) return bind(position, *real);
-  if (const auto* text = std::get_if<std::string>(&value)) return bind(position, *text);
-  bind_value(position, std::monostate());
-}
-
-Query& Query::set(const std::string& name, const Value& value) & {
-  if (const int position = sqlite3_bind_parameter_index(handle(), name.c_str())) {
-    bind_value(position, value);
-  }
-  return *this;
+  if (const auto* text = std::get_if<std::string>(&value))
+    return bind_value(position, std::string_view(*text));
+  const auto* whole = std::get_if<std::int64_t>(&value);
+  const auto* real = std::get_if<double>(&value);
+  check(whole != nullptr  ? sqlite3_bind_int64(handle(), position, *whole)
+        : real != nullptr ? sqlite3_bind_double(handle(), position, *real)
+                          : sqlite3_bind_null(handle(), position));
 }
 
 bool Query::next() {
@@ -76,24 +55,7 @@ bool Query::next() {
   return code == SQLITE_ROW;
 }
 
-void Query::run() {
-  while (next()) {
-  }
-}
-
 void Query::reset() { sqlite3_reset(handle()); }
-
-void Query::send_to(RowSink& sink) {
-  bool has_row = next();  // first, so that a statement that fails sends nothing
-  sink.begin(column_names());
-  for (; has_row; has_row = next()) sink.add(row());
-}
-
-Row Query::row() const {
-  Row values(sqlite3_column_count(handle()));
-  for (std::size_t column = 0; column < values.size(); ++column) values[column] = value(column);
-  return values;
-}
 
 bool Query::is_null(int column) const {
   return sqlite3_column_type(handle(), column) == SQLITE_NULL;
@@ -102,22 +64,11 @@ std::int64_t Query::integer(int column) const { return sqlite3_column_int64(hand
 double Query::real(int column) const { return sqlite3_column_double(handle(), column); }
 
 std::string_view Query::text(int column) const {
-  const unsigned char* text = sqlite3_column_text(handle(), column);
-  return view_of(text, sqlite3_column_bytes(handle(), column));
-}
-
-std::string_view Query::blob(int column) const {
   const void* bytes = sqlite3_column_blob(handle(), column);
   return view_of(bytes, sqlite3_column_bytes(handle(), column));
 }
 
 Value Query::value(int column) const { return to_value(sqlite3_column_value(handle(), column)); }
-
-std::vector<std::string> Query::column_names() const {
-  std::vector<std::string> names(sqlite3_column_count(handle()));
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = sqlite3_column_name(handle(), i);
-  return names;
-}
 
 std::string_view Query::sql() const { return sqlite3_sql(handle()); }
 
@@ -136,7 +87,7 @@ std::optional<Query> Database::prepare_next(std::string_view& script) const {
   return std::nullopt;
 }
 
-Query Database::prepare_only(std::string_view sql) const {
+Query Database::prepare(std::string_view sql) const {
   std::optional<Query> first = prepare_next(sql);
   // What follows is not even prepared, because some pragmas act when they are.
   if (!first || !trim(sql).empty()) fail("expected exactly one SQL statement");
@@ -146,11 +97,7 @@ Query Database::prepare_only(std::string_view sql) const {
 Query Database::untrusted_select(std::string_view sql) const {
   sql = trim(sql);
   if (sql.ends_with(';')) sql.remove_suffix(1);
-  return prepare_only(fmt::format("SELECT * FROM (\n{}\n)", sql));
-}
-
-void Database::run_script(std::string_view script) const {
-  while (auto statement = prepare_next(script)) statement->run();
+  return prepare(fmt::format("SELECT * FROM (\n{}\n)", sql));
 }
 
 Query Database::snapshot() const {
@@ -159,8 +106,11 @@ Query Database::snapshot() const {
   return open;
 }
 
-std::int64_t Database::last_id() const { return sqlite3_last_insert_rowid(handle_); }
-std::int64_t Database::changes() const { return sqlite3_changes64(handle_); }
+std::string hexadecimal(std::string_view bytes) {
+  std::string hex;
+  for (const unsigned char byte : bytes) hex += fmt::format("{:02X}", byte);
+  return hex;
+}
 
 Value to_value(sqlite3_value* value) {
   const int type = sqlite3_value_type(value);
@@ -169,10 +119,7 @@ Value to_value(sqlite3_value* value) {
   if (type == SQLITE_FLOAT) return sqlite3_value_double(value);
   const void* data = sqlite3_value_blob(value);
   const std::string_view bytes = view_of(data, sqlite3_value_bytes(value));
-  if (type == SQLITE_TEXT) return std::string(bytes);
-  std::string hex;
-  for (const unsigned char byte : bytes) hex += fmt::format("{:02X}", byte);
-  return hex;
+  return type == SQLITE_TEXT ? std::string(bytes) : hexadecimal(bytes);
 }
 
 std::string quote_name(std::string_view name) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/interner.h"
+#include "base/parallel.h"
 
 namespace fstore {
 
@@ -21,27 +22,19 @@ Indices sort_names(const Interner& names, std::vector<std::string>& sorted) {
   return positions;
 }
 
-/// A row per id, of `read()` at each of the query's rows whose first column is that id. The query
-/// takes the first and the last id, and is in order of id.
-template <class Read>
-auto group_by_id(Query& query, std::span<const std::int64_t> ids, Read read) {
-  Ragged<decltype(read())> rows;
-  bool has_row = !ids.empty() && query.with(ids.front(), ids.back()).next();
-  for (const std::int64_t id : ids) {
-    for (std::int64_t at = 0; has_row && (at = query.integer(0)) <= id; has_row = query.next()) {
-      if (at == id) rows.items.push_back(read());
-    }
-    rows.end_row();
-  }
-  return rows;
-}
-
 Labels load_labels(Database db, std::span<const std::int64_t> ids) {
   Query query = db.query(
       "SELECT document_id, category FROM labels WHERE document_id BETWEEN ? AND ? "
       "ORDER BY document_id, category");
   Interner names;
-  Labels labels{{}, group_by_id(query, ids, [&] { return names.add(query.blob(1)); })};
+  Labels labels;
+  bool has_row = !ids.empty() && query.with(ids.front(), ids.back()).next();
+  for (const std::int64_t id : ids) {
+    for (std::int64_t at = 0; has_row && (at = query.integer(0)) <= id; has_row = query.next()) {
+      if (at == id) labels.of_row.items.push_back(names.add(query.text(1)));
+    }
+    labels.of_row.end_row();
+  }
   const Indices positions = sort_names(names, labels.categories);
   for (std::uint32_t& category : labels.of_row.items) category = positions[category];
   return labels;
@@ -50,30 +43,52 @@ Labels load_labels(Database db, std::span<const std::int64_t> ids) {
 Query extras_query(Database db, const std::string& view) {
   try {
     return db.query(fmt::format(
-        "SELECT CAST(v.document_id AS INTEGER), CAST(v.feature AS TEXT), total(v.value), "
-        "  max(iif(CAST(v.value AS NUMERIC) <> v.value, quote(v.value), NULL)) "
-        "FROM {} AS v WHERE v.document_id BETWEEN ? AND ? AND v.feature IS NOT NULL "
-        "GROUP BY 1, 2 ORDER BY 1, 2",
+        "SELECT v.document_id, v.feature, v.value FROM {} AS v WHERE v.document_id BETWEEN ? AND ?",
         quote_name(view)));
   } catch (const SqlError& error) {
     fail("expected '{}' to be a view of (document_id, feature, value): {}", view, error.what());
   }
 }
 
+/// A value is a number, or text that spells one. NULL counts as 0.
+float extra_value(const Query& row, const std::string& view) {
+  const Value value = row.value(2);
+  const auto* text = std::get_if<std::string>(&value);
+  const auto number = static_cast<float>(
+      text == nullptr ? row.real(2) : number_in<double>(trim(row.text(2))).value_or(NAN));
+  if (std::isfinite(number)) return number;
+  fail("{}: feature '{}' of document {}: expected a number as its value, found '{:.40}'", view,
+       row.text(1), row.integer(0), row.text(2));
+}
+
+/// The rows are grouped here, which is several times faster than having SQLite sort them.
 Extras load_extras(Database db, const std::string& view, std::span<const std::int64_t> ids) {
   Query query = extras_query(db, view);
   Interner names;
-  const auto read = [&] {
-    const auto value = static_cast<float>(query.real(2));
-    if (!query.is_null(3) || !std::isfinite(value)) {
-      fail("{}: feature '{}' of document {}: expected a number as its value, found {:.40}", view,
-           query.text(1), query.integer(0), query.text(query.is_null(3) ? 2 : 3));
-    }
-    return Extras::Cell{names.add(query.text(1)), value};
-  };
-  Extras extras{{}, group_by_id(query, ids, read)};
+  std::vector<std::vector<Extras::Cell>> rows(ids.size());
+  if (!ids.empty()) query.with(ids.front(), ids.back());
+  for (auto at = ids.begin(); query.next();) {
+    const std::int64_t id = query.integer(0);
+    if (at == ids.end() || *at != id) at = std::ranges::lower_bound(ids, id);
+    if (at == ids.end() || *at != id || query.is_null(1)) continue;
+    rows[at - ids.begin()].push_back({names.add(query.text(1)), extra_value(query, view)});
+  }
+  Extras extras;
   const Indices positions = sort_names(names, extras.names);
-  for (Extras::Cell& cell : extras.of_row.items) cell.name = positions[cell.name];
+  parallel_ranges(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
+    for (auto& row : std::span(rows).subspan(begin, end - begin)) {
+      for (Extras::Cell& cell : row) cell.name = positions[cell.name];
+      std::ranges::sort(row, {},
+                        [](Extras::Cell cell) { return std::pair(cell.name, cell.value); });
+    }
+  });
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (i == 0 || row[i].name != row[i - 1].name) extras.of_row.items.push_back({row[i].name, 0});
+      extras.of_row.items.back().value += row[i].value;
+    }
+    extras.of_row.end_row();
+  }
   return extras;
 }
 

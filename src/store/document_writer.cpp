@@ -52,7 +52,7 @@ KeyedRecord Keyer::keyed(Record&& record) {
 
 struct DocumentWriter::KeyHashes : boost::unordered_flat_set<std::uint64_t> {};
 
-DocumentWriter::DocumentWriter(Database db, bool update)
+DocumentWriter::DocumentWriter(Connection& db, bool update)
     : db_(db),
       update_(update),
       first_new_id_(
@@ -79,7 +79,7 @@ bool DocumentWriter::may_be_stored(const KeyedRecord& record) {
 
 void DocumentWriter::write(std::span<const KeyedRecord> records) {
   for (const KeyedRecord& record : records) {
-    if (!may_be_stored(record) || !find_.with(Borrowed{record.key}).next()) {
+    if (!may_be_stored(record) || !find_.with(record.key).next()) {
       add(record);
       continue;
     }
@@ -144,7 +144,8 @@ void DocumentWriter::replace(std::int64_t id, const KeyedRecord& record) {
 /// Labels that were fixed in SQL stay for as long as the file gives what it gave before.
 void DocumentWriter::update_labels(std::int64_t id, const KeyedRecord& record) {
   std::set<std::string> stored;
-  for (Query own = db_.query("SELECT category FROM labels WHERE document_id = ?", id); own.next();)
+  for (Statement own = db_.query("SELECT category FROM labels WHERE document_id = ?", id);
+       own.next();)
     stored.emplace(own.text(0));
   std::set<std::string> given;
   for (const std::string& label : record.labels) given.emplace(categories_.spelling(label));

@@ -53,7 +53,7 @@ class DocumentWriter {
     std::size_t kept_for_new_text = 0;  // those with a new text and labels that it did not bring
   };
 
-  DocumentWriter(Database db, bool update);
+  DocumentWriter(Connection& db, bool update);
   ~DocumentWriter();
 
   void write(std::span<const KeyedRecord> records);
@@ -69,13 +69,13 @@ class DocumentWriter {
   void add_labels(std::int64_t id, const Record& record);
   void flush();
 
-  Database db_;
+  Connection& db_;
   bool update_;
   std::int64_t first_new_id_;
   bool was_empty_;
   std::unique_ptr<KeyHashes> seen_keys_;
   CategoryNames categories_;
-  Query find_;
+  Statement find_;
   BulkInsert documents_;
   BulkInsert labels_;
   std::set<std::int64_t> matched_;  // old documents that an update has met already

@@ -29,7 +29,8 @@ void create_store(Database db) {
   db.run(fmt::format("PRAGMA user_version = {}", format_version));
   for (const char* path :
        {"schema/tables.sql", "schema/audit.sql", "schema/triggers.sql", "schema/views.sql"}) {
-    db.run_script(embedded(path));
+    std::string_view script = embedded(path);
+    while (auto statement = db.prepare_next(script)) statement->run();
   }
 }
 

@@ -1,8 +1,9 @@
 #include "store/indexing.h"
 
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "store/bulk_insert.h"
+#include "store/documents.h"
 #include "store/packed.h"
 #include "store/runs.h"
 #include "store/stem_table.h"
@@ -21,7 +22,7 @@ struct AnalysedBatch : TextBatch {
 /// Gives the pool's stems their ids in the store, and writes the rows.
 class IndexWriter {
  public:
-  IndexWriter(Database db, std::int64_t analysis_id)
+  IndexWriter(Connection& db, std::int64_t analysis_id)
       : analysis_id_(analysis_id), stems_(db, analysis_id), rows_(db, "packed_occurrences", 5) {}
 
   void write(const AnalysedBatch& batch) {
@@ -53,7 +54,7 @@ class IndexWriter {
 
 }  // namespace
 
-void index_documents(Database db, const StoredAnalysis& analysis,
+void index_documents(Connection& db, const StoredAnalysis& analysis,
                      std::span<const std::int64_t> ids) {
   if (ids.empty()) return;
   BatchReader reader(db, ids);
@@ -73,20 +74,29 @@ void index_documents(Database db, const StoredAnalysis& analysis,
   writer.finish();
 }
 
-std::uint64_t texts_digest(Database db) {
-  std::uint64_t digest = 0;
-  for (Query hashes = db.query("SELECT text_hash FROM documents"); hashes.next();)
-    digest += hashes.integer(0);
-  return digest;
+StoredAnalysis add_analysis(Connection& db, const std::string& name, AnalysisOptions options,
+                            const FileReader& read) {
+  const Analysis analysis = options.analysis(read);
+  if (find_id(db, analysis_kind, name)) {
+    StoredAnalysis stored = load_analysis(db, name);
+    if (stored.analysis == analysis) return stored;
+    fail(
+        "the analysis '{}' has other settings, and an analysis never changes; make a new one with "
+        "fstore analysis DB NAME",
+        name);
+  }
+  const RunRecorder recorder(analysis_kind, name);
+  db.run("INSERT INTO analyses (name, ngrams, sorted, settings) VALUES (?, ?, ?, ?)", name,
+         analysis.ngrams, analysis.sorted, analysis.settings());
+  StoredAnalysis stored{db.getLastInsertRowid(), name, analysis};
+  index_documents(db, stored, all_document_ids(db));
+  recorder.record(db, options.options(), texts_digest(db), {});
+  return stored;
 }
 
-std::uint64_t recorded_texts_digest(Database db) {
-  const auto text = db.text("SELECT data_digest FROM runs WHERE kind = ?", analysis_kind.noun);
-  return text ? std::strtoull(text->c_str(), nullptr, 16) : 0;
-}
-
-void record_texts_digest(Database db, std::uint64_t digest) {
-  db.run("UPDATE runs SET data_digest = ? WHERE kind = ?", digest_text(digest), analysis_kind.noun);
+std::int64_t count_stems(Connection& db, const StoredAnalysis& analysis) {
+  return db.integer("SELECT count(*) FROM analysis_stems WHERE analysis_id = ?", analysis.id)
+      .value_or(0);
 }
 
 }  // namespace fstore

@@ -3,18 +3,10 @@
 #include <algorithm>
 
 #include "base/hash.h"
-#include "base/numbers.h"
-#include "learn/learners.h"
 
 namespace fstore {
 
 namespace {
-
-std::string layout_of(const Parts& parts) {
-  StringMap sizes;
-  for (const auto& [name, part] : parts.all()) sizes[name] = std::to_string(part->size());
-  return to_json(sizes);
-}
 
 /// `part_seed` is the hash of the layout and the part's name.
 std::int64_t checksum(std::uint64_t part_seed, std::size_t chunk, std::string_view bytes) {
@@ -42,9 +34,9 @@ struct ChunkFetcher {
 
   void operator()(std::size_t first, std::span<char> into) const {
     const std::shared_ptr<ChunkReading> reading = source->reading();
-    Query& rows = reading->chunks.with(model_id, Borrowed{part}, first);
+    Query& rows = reading->chunks.with(model_id, part, first);
     for (std::size_t chunk = first; !into.empty(); ++chunk) {
-      const std::string_view bytes = rows.next() ? rows.blob(1) : "";
+      const std::string_view bytes = rows.next() ? rows.text(1) : "";
       if (bytes.size() != std::min(into.size(), Part::chunk_size) ||
           rows.integer(0) != checksum(seed, chunk, bytes)) {
         if (!db.integer("SELECT 1 FROM models WHERE id = ?", model_id))
@@ -70,18 +62,26 @@ void save_categories(Database db, std::int64_t id, const Model& model) {
 }
 
 std::int64_t save_model(Database db, std::string_view name, const Model& model, bool keep_weights) {
-  const std::string layout = layout_of(model.parts());
+  const std::string layout = model.parts().layout();
   db.run("DELETE FROM models WHERE name = ?", name);
-  db.run(
+  const auto inserted = db.integer(
       "INSERT INTO models (name, learner, single_label, categories, features, documents, layout) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?)",
-      name, model.options().text(option::learner), model.decision().single_label(),
+      "VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      name, traits_of(model.learner()).name, model.decision().single_label(),
       model.categories().size(), model.vocabulary().size(), model.training_ids().size(),
       keep_weights ? std::optional(layout) : std::nullopt);
-  const std::int64_t id = db.last_id();
+  const std::int64_t id = inserted.value_or(0);
   save_categories(db, id, model);
   if (keep_weights) save_chunks(db, id, model.parts(), hash_bytes(layout));
   return id;
+}
+
+std::vector<StoredModel> models_with_weights(Database db) {
+  std::vector<StoredModel> models;
+  for (Query all = db.query("SELECT id, name FROM models WHERE layout NOT NULL ORDER BY id");
+       all.next();)
+    models.push_back({all.integer(0), std::string(all.text(1))});
+  return models;
 }
 
 ChunkReading::ChunkReading(Database db)
@@ -104,16 +104,10 @@ std::shared_ptr<Model> load_model(Database db, std::int64_t id,
   const std::size_t file_size =
       db.integer("PRAGMA page_count").value_or(0) * db.integer("PRAGMA page_size").value_or(0);
   const std::uint64_t layout_hash = hash_bytes(*layout);
-  Parts parts;
-  std::size_t total = 0;
-  for (const auto& [name, digits] : string_map_from_json(*layout)) {
-    const auto size = number_in<std::size_t>(digits);
-    if (!size || *size > file_size - total) damaged_model();
-    total += *size;
-    parts.put(name, std::make_shared<Part>(
-                        *size, ChunkFetcher{db, source, id, name, hash_bytes(name, layout_hash)}));
-  }
-  return std::make_shared<Model>(std::move(parts));
+  return std::make_shared<Model>(
+      Parts::from_layout(*layout, file_size, [&](const std::string& name, std::size_t /*size*/) {
+        return ChunkFetcher{db, source, id, name, hash_bytes(name, layout_hash)};
+      }));
 }
 
 }  // namespace fstore

@@ -15,6 +15,13 @@ std::int64_t save_model(Database db, std::string_view name, const Model& model, 
 /// Fills `model_categories` for the model of that id, as `save_model` does.
 void save_categories(Database db, std::int64_t id, const Model& model);
 
+struct StoredModel {
+  std::int64_t id;
+  std::string name;
+};
+
+std::vector<StoredModel> models_with_weights(Database db);
+
 /// While it lives, the store is read as it was when it began, and reading a chunk costs no lock and
 /// no new statement. Keep none for long: it would stop a host closing its connection.
 struct ChunkReading {

@@ -1,23 +1,23 @@
 #include "store/names.h"
 
-#include <algorithm>
-#include <span>
-
 #include "base/strings.h"
-#include "text/unicode.h"
 
 namespace fstore {
 
+const NamedKind& named_kind(std::string_view noun) {
+  for (const NamedKind* kind : {&analysis_kind, &feature_set_kind, &model_kind}) {
+    if (noun == kind->noun) return *kind;
+  }
+  fail("this fstore knows no run of the kind '{}'", noun);
+}
+
+std::optional<std::int64_t> find_id(Database db, const NamedKind& kind, std::string_view name) {
+  return db.integer(fmt::format("SELECT id FROM {} WHERE name = ?", kind.table), name);
+}
+
 std::int64_t id_of(Database db, const NamedKind& kind, std::string_view name) {
-  if (const auto id =
-          db.integer(fmt::format("SELECT id FROM {} WHERE name = ?", kind.table), name)) {
-    return *id;
-  }
-  std::vector<std::string> names;
-  for (Query all = db.query(fmt::format("SELECT name FROM {} ORDER BY id", kind.table));
-       all.next();) {
-    names.emplace_back(all.text(0));
-  }
+  if (const auto id = find_id(db, kind, name)) return *id;
+  const auto names = db.texts(fmt::format("SELECT name FROM {} ORDER BY id", kind.table));
   fail("there is no {} named '{}'; {}", kind.noun, name,
        names.empty() ? fmt::format("make one with fstore {}", kind.verb)
                      : fmt::format("the store has: {}", some_of(names)));
@@ -35,22 +35,6 @@ std::vector<StoredAnalysis> all_analyses(Database db) {
     analyses.push_back(load_analysis(db, all.text(0)));
   }
   return analyses;
-}
-
-std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
-                                            std::string_view name) {
-  auto found = std::ranges::find(categories, name);
-  if (found == categories.end()) {
-    found = std::ranges::find(categories, fold_case(trim(name)),
-                              [](const std::string& category) { return fold_case(category); });
-  }
-  if (found == categories.end()) return std::nullopt;
-  return found - categories.begin();
-}
-
-std::uint32_t find_category(const std::vector<std::string>& categories, std::string_view name) {
-  if (const auto found = match_category(categories, name)) return *found;
-  fail("no training document is labelled '{}'; the categories are: {}", name, some_of(categories));
 }
 
 }  // namespace fstore

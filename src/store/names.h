@@ -13,14 +13,21 @@ namespace fstore {
 
 /// Something that a store keeps by name.
 struct NamedKind {
-  std::string_view noun;  // as in `runs.kind`
+  const char* noun;  // as in `runs.kind`
   std::string_view table;
   std::string_view verb;  // that makes one
+
+  bool operator==(const NamedKind& other) const { return table == other.table; }
 };
 
-constexpr NamedKind analysis_kind{"analysis", "analyses", "analysis"};
-constexpr NamedKind feature_set_kind{"feature set", "feature_sets", "select"};
-constexpr NamedKind model_kind{"model", "models", "train"};
+inline constexpr NamedKind analysis_kind{"analysis", "analyses", "analysis"};
+inline constexpr NamedKind feature_set_kind{"feature set", "feature_sets", "select"};
+inline constexpr NamedKind model_kind{"model", "models", "train"};
+
+/// The kind that has that noun.
+const NamedKind& named_kind(std::string_view noun);
+
+std::optional<std::int64_t> find_id(Database db, const NamedKind& kind, std::string_view name);
 
 /// Throws, naming those that there are, if there is none of that name.
 std::int64_t id_of(Database db, const NamedKind& kind, std::string_view name);
@@ -33,12 +40,5 @@ struct StoredAnalysis {
 
 StoredAnalysis load_analysis(Database db, std::string_view name);
 std::vector<StoredAnalysis> all_analyses(Database db);
-
-/// The position of a category, whatever its letter case.
-std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
-                                            std::string_view name);
-
-/// The same, but throws if there is none.
-std::uint32_t find_category(const std::vector<std::string>& categories, std::string_view name);
 
 }  // namespace fstore

@@ -4,7 +4,10 @@
 #include "base/strings.h"
 #include "read/names.h"
 #include "store/categories.h"
+#include "store/documents.h"
 #include "store/indexing.h"
+#include "store/predictions.h"
+#include "store/runs.h"
 #include "store/splits.h"
 #include "store/stem_table.h"
 #include "store/text_batch.h"
@@ -13,14 +16,14 @@ namespace fstore {
 
 namespace {
 
-std::vector<std::int64_t> edited_documents(Database db, std::string_view changed) {
+std::vector<std::int64_t> edited_documents(Connection& db, std::string_view changed) {
   return ids_from(
       db.query("SELECT id FROM documents WHERE id IN (SELECT document_id FROM edits WHERE changed "
                "GLOB ?) ORDER BY id",
                changed));
 }
 
-void tidy_labels(Database db) {
+void tidy_labels(Connection& db) {
   db.run(
       "DELETE FROM labels WHERE document_id IN (SELECT document_id FROM edits) "
       "AND document_id NOT IN (SELECT id FROM documents)");
@@ -30,9 +33,9 @@ void tidy_labels(Database db) {
         "SELECT document_id, CAST(category AS TEXT), typeof(category) FROM labels "
         "WHERE document_id IN (SELECT document_id FROM edits WHERE changed = 'labels')")
       .send_to(edited);
-  Query erase =
+  Statement erase =
       db.query("DELETE FROM labels WHERE document_id = ?1 AND category IN (?2, CAST(?2 AS BLOB))");
-  Query insert = db.query("INSERT OR IGNORE INTO labels (document_id, category) VALUES (?, ?)");
+  Statement insert = db.query("INSERT OR IGNORE INTO labels (document_id, category) VALUES (?, ?)");
   for (const Row& row : edited.rows) {
     const auto& label = std::get<std::string>(row[1]);
     const std::string_view spelling = names.spelling(label);
@@ -42,8 +45,8 @@ void tidy_labels(Database db) {
   }
 }
 
-void hash_texts(Database db, std::span<const std::int64_t> ids) {
-  Query update = db.query("UPDATE documents SET text_hash = ? WHERE id = ?");
+void hash_texts(Connection& db, std::span<const std::int64_t> ids) {
+  Statement update = db.query("UPDATE documents SET text_hash = ? WHERE id = ?");
   BatchReader reader(db, ids);
   for (TextBatch batch; reader.fill(batch); batch = {}) {
     const std::vector<Text> texts = batch.texts();
@@ -55,13 +58,13 @@ void hash_texts(Database db, std::span<const std::int64_t> ids) {
   record_texts_digest(db, texts_digest(db));
 }
 
-void tidy_splits(Database db) {
+void tidy_splits(Connection& db) {
   Table edited;
   db.query(
         "SELECT id, CAST(split AS TEXT), typeof(split) FROM documents "
         "WHERE id IN (SELECT document_id FROM edits) AND split NOT IN ('train', 'test')")
       .send_to(edited);
-  Query update = db.query("UPDATE documents SET split = nullif(?, '') WHERE id = ?");
+  Statement update = db.query("UPDATE documents SET split = nullif(?, '') WHERE id = ?");
   for (const Row& row : edited.rows) {
     const auto& given = std::get<std::string>(row[1]);
     const std::string normal = reading::normal_split(given);
@@ -71,7 +74,7 @@ void tidy_splits(Database db) {
 }
 
 /// A document whose text is edited keeps its split: one that was tested on never joins training.
-void assign_splits(Database db) {
+void assign_splits(Connection& db) {
   db.run(
       "UPDATE documents SET automatic_split = 0 WHERE automatic_split "
       "AND id IN (SELECT document_id FROM edits WHERE changed = 'split')");
@@ -92,7 +95,7 @@ void assign_splits(Database db) {
         "AND awaited_split IS NULL",
         unlabelled_split)
       .send_to(waiting);
-  Query update = db.query("UPDATE documents SET split = ?, automatic_split = 1 WHERE id = ?");
+  Statement update = db.query("UPDATE documents SET split = ?, automatic_split = 1 WHERE id = ?");
   for (const Row& row : waiting.rows) {
     const bool labelled = row[2] == Value(1);
     const auto* hash = std::get_if<std::int64_t>(&row[1]);
@@ -102,36 +105,24 @@ void assign_splits(Database db) {
   settle_blank_labels(db, edited_documents(db, "*"));
 }
 
-void redo_occurrences(Database db, std::span<const std::int64_t> ids) {
-  db.run(
-      "DELETE FROM packed_predictions WHERE model_id IN (SELECT id FROM models) "
-      "AND document_id IN (SELECT document_id FROM edits WHERE changed = 'text')");
+void redo_occurrences(Connection& db, std::span<const std::int64_t> ids) {
+  delete_outdated_predictions(db);
   for (const StoredAnalysis& analysis : all_analyses(db)) {
     db.run(
         "DELETE FROM packed_occurrences WHERE analysis_id = ? "
         "AND document_id IN (SELECT document_id FROM edits WHERE changed = 'text')",
         analysis.id);
-    const bool lost_texts = db.changes() != 0;
+    const bool lost_texts = db.getChanges() != 0;
     index_documents(db, analysis, ids);
     if (lost_texts) sweep_stems(db, analysis.id);
   }
 }
 
-/// What was made from a view of the user's may have changed with any edit at all.
-void mark_users_of_views(Database db) {
-  db.run(
-      "UPDATE runs SET stale = 1 WHERE id IN (SELECT run_id FROM run_inputs WHERE kind = 'view')");
-  db.run(
-      "UPDATE evaluations SET stale = 1 WHERE model_id IN (SELECT m.id FROM models AS m "
-      "JOIN runs AS r ON r.kind = 'model' AND r.name = m.name "
-      "JOIN run_inputs AS i ON i.run_id = r.id AND i.kind = 'view')");
-}
-
 }  // namespace
 
-void require_triggers(Database db) {
+void require_triggers(Connection& db) {
   const auto pieces = split(embedded("schema/triggers.sql"), "CREATE TRIGGER ");
-  Query find = db.query("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND name = ?");
+  Statement find = db.query("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND name = ?");
   for (const std::string_view piece : std::span(pieces).subspan(1)) {
     const std::string_view name = piece.substr(0, piece.find(' '));
     if (find.with(name).next()) continue;
@@ -139,9 +130,9 @@ void require_triggers(Database db) {
   }
 }
 
-bool has_edits(Database db) { return db.integer("SELECT 1 FROM edits").has_value(); }
+bool has_edits(Connection& db) { return db.integer("SELECT 1 FROM edits").has_value(); }
 
-void refresh(Database db) {
+void refresh(Connection& db) {
   if (!has_edits(db)) return;
   tidy_labels(db);
   if (db.integer("SELECT 1 FROM edits WHERE changed = 'text'")) {
@@ -152,10 +143,10 @@ void refresh(Database db) {
   assign_splits(db);
 
   std::set<std::string, std::less<>> splits;
-  for (Query edited = db.query("SELECT split FROM edited_splits"); edited.next();)
+  for (Statement edited = db.query("SELECT split FROM edited_splits"); edited.next();)
     splits.emplace(edited.text(0));
   splits_changed(db, splits);
-  mark_users_of_views(db);
+  mark_users_of_views_stale(db);
   db.run("DELETE FROM edits");
 }
 

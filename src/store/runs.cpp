@@ -5,51 +5,71 @@
 #include <algorithm>
 
 #include "base/hash.h"
-#include "base/seed.h"
+#include "base/monitor.h"
 #include "base/strings.h"
 #include "base/version.h"
+#include "store/evaluations.h"
 #include "store/splits.h"
 #include "text/unicode.h"
 
 namespace fstore {
 
-std::string current_versions(Database db) {
+std::string current_versions(Connection& db) {
   UVersionInfo icu;
   u_getVersion(icu);
-  return to_json({{"fstore", std::string(fstore_version)},
-                  {"sqlite", db.text("SELECT sqlite_version()").value_or("")},
-                  {"stemmer", std::string(stemmer_version)},
-                  {"icu", fmt::format("{}.{}", icu[0], icu[1])}});
+  return to_json(StringMap{{"fstore", std::string(fstore_version)},
+                           {"sqlite", db.text("SELECT sqlite_version()").value_or("")},
+                           {"stemmer", std::string(stemmer_version)},
+                           {"icu", fmt::format("{}.{}", icu[0], icu[1])}});
 }
 
 namespace {
 
-std::string command_for(const NamedKind& kind, const std::string& name, const FlagList& declared,
-                        const Options& options) {
-  std::string command =
-      fmt::format("fstore {} DB {}{}", kind.verb, kind.table == model_kind.table ? "--name " : "",
-                  shell_word(name));
-  for (const auto& [key, value] : options.given()) {
-    const auto option = std::ranges::find(declared, key, &Flag::name);
-    if (option == declared.end() || !option->value.empty()) {
-      command += fmt::format(" --{} {}", key, shell_word(value));
-    } else if (options.flag(*option)) {
-      command += fmt::format(" --{}", key);
-    }
+std::string command_for(const NamedKind& kind, const std::string& name, const OptionList& declared,
+                        const StringMap& options) {
+  std::string command = fmt::format("fstore {} DB {}{}", kind.verb,
+                                    kind == model_kind ? "--name " : "", shell_word(name));
+  for (const auto& [key, value] : options) {
+    const auto option = std::ranges::find(declared, key, &Option::name);
+    const bool is_flag = option != declared.end() && option->value.empty();
+    command += fmt::format(" --{}{}", key, is_flag ? "" : " " + shell_word(value));
   }
   return command;
 }
 
+template <class... Args>
+std::vector<Run> runs_where(Connection& db, std::string_view condition, const Args&... args) {
+  std::vector<Run> runs;
+  Statement row =
+      db.query(fmt::format("SELECT id, kind, name, options, versions, data_digest, seconds, "
+                           "command, finished_at, stale FROM runs WHERE {} ORDER BY kind, id",
+                           condition),
+               args...);
+  const auto text = [&](int column) { return std::string(row.text(column)); };
+  while (row.next()) {
+    runs.push_back({row.integer(0), text(1), text(2), string_map_from_json(text(3)), text(4),
+                    text(5), row.real(6), text(7), text(8), row.integer(9) != 0});
+  }
+  return runs;
+}
+
+std::vector<RunInput> kinds_and_names(Statement rows) {
+  std::vector<RunInput> all;
+  while (rows.next()) all.push_back({std::string(rows.text(0)), std::string(rows.text(1))});
+  return all;
+}
+
 /// Of the features that a view gives to documents that may have been learnt from or scored. None if
 /// it can no longer be read.
-std::optional<std::string> view_digest(Database db, std::string_view view) {
+std::optional<std::string> view_digest(Connection& db, std::string_view view) {
   std::uint64_t sum = 0;
   try {
-    Query rows = db.query(fmt::format("SELECT d.id, v.feature, v.value FROM {} AS v JOIN documents "
-                                      "AS d ON d.id = v.document_id "
-                                      "WHERE d.split IS NOT ?",
-                                      quote_name(view)),
-                          unlabelled_split);
+    Statement rows =
+        db.query(fmt::format("SELECT d.id, v.feature, v.value FROM {} AS v JOIN documents "
+                             "AS d ON d.id = v.document_id "
+                             "WHERE d.split IS NOT ?",
+                             quote_name(view)),
+                 unlabelled_split);
     while (rows.next())
       sum += hash_bytes(rows.text(1),
                         mix(rows.integer(0)) ^ std::bit_cast<std::uint64_t>(rows.real(2)));
@@ -62,35 +82,35 @@ std::optional<std::string> view_digest(Database db, std::string_view view) {
 
 }  // namespace
 
-Run::Run(const NamedKind& kind, std::string name) : kind_(kind), name_(std::move(name)) {
-  const bool listable =
-      kind.table == model_kind.table || name_.find_first_of(",=:+ ") == name_.npos;
+RunRecorder::RunRecorder(const NamedKind& kind, std::string name)
+    : kind_(kind), name_(std::move(name)) {
+  const bool listable = kind == model_kind || name_.find_first_of(",=:+ ") == name_.npos;
   if (trim(name_).empty() || !listable || !is_utf8(name_)) {
     fail("expected a name for the {} with no space, comma, colon, + or =, found '{}'", kind.noun,
          name_);
   }
 }
 
-void Run::record(Database db, const FlagList& declared, const Options& options,
-                 std::uint64_t data_digest, const std::vector<RunInput>& inputs) const {
+void RunRecorder::record(Connection& db, const OptionList& options, std::uint64_t data_digest,
+                         const std::vector<RunInput>& inputs,
+                         const std::optional<std::string>& search) const {
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
-  const std::string options_json = to_json(options.given());
+  Run run{0,
+          kind_.noun,
+          name_,
+          format_options(options),
+          current_versions(db),
+          digest_text(data_digest),
+          taken.count()};
+  run.command = command_for(kind_, name_, options, run.options);
   // The user's own SQL may give other rows from the same documents.
-  const bool reads_view = std::ranges::count(inputs, "view", &RunInput::kind) != 0;
   const bool same_as_before =
-      !reads_view &&
+      std::ranges::count(inputs, "view", &RunInput::kind) == 0 &&
       db.integer(
-            "SELECT 1 FROM runs WHERE (kind, name, options, data_digest, stale) = (?, ?, ?, ?, 0)",
-            kind_.noun, name_, options_json, digest_text(data_digest))
-          .has_value();
-  if (!same_as_before) mark_stale(db, {kind_.noun, name_});
-  db.run("DELETE FROM runs WHERE kind = ? AND name = ?", kind_.noun, name_);
-  db.run(
-      "INSERT INTO runs (kind, name, options, seed, versions, data_digest, seconds, command) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      kind_.noun, name_, options_json, seed_of(options), current_versions(db),
-      digest_text(data_digest), taken.count(), command_for(kind_, name_, declared, options));
-  const std::int64_t id = db.last_id();
+          "SELECT 1 FROM runs WHERE (kind, name, options, data_digest, stale) = (?, ?, ?, ?, 0)",
+          run.kind, name_, to_json(run.options), run.data_digest);
+  if (!same_as_before) mark_stale(db, run.kind, name_);
+  const std::int64_t id = insert_run(db, run, search);
   for (const RunInput& input : inputs) {
     db.run(
         "INSERT OR IGNORE INTO run_inputs VALUES (?, ?, ?, ?)", id, input.kind, input.name,
@@ -103,17 +123,56 @@ void Run::record(Database db, const FlagList& declared, const Options& options,
       id);
 }
 
-Options run_options(Database db, const NamedKind& kind, std::string_view name) {
-  id_of(db, kind, name);
-  const auto json =
-      db.text("SELECT options FROM runs WHERE kind = ? AND name = ?", kind.noun, name);
-  if (!json)
-    fail("the store does not say how the {} '{}' was made; make it again", kind.noun, name);
-  return Options(string_map_from_json(*json));
+std::vector<Run> all_runs(Connection& db) { return runs_where(db, "1"); }
+
+std::optional<Run> find_run(Connection& db, std::string_view kind, std::string_view name) {
+  std::vector<Run> runs = runs_where(db, "kind = ? AND name = ?", kind, name);
+  return runs.empty() ? std::nullopt : std::optional(std::move(runs[0]));
 }
 
-bool is_stale(Database db, const NamedKind& kind, std::string_view name) {
-  Query run = db.query(
+Run run_of(Connection& db, const NamedKind& kind, std::string_view name) {
+  id_of(db, kind, name);
+  if (std::optional<Run> run = find_run(db, kind.noun, name)) return std::move(*run);
+  fail("the store does not say how the {} '{}' was made; make it again", kind.noun, name);
+}
+
+std::int64_t insert_run(Connection& db, const Run& run, const std::optional<std::string>& search) {
+  db.run("DELETE FROM runs WHERE kind = ? AND name = ?", run.kind, run.name);
+  db.run(
+      "INSERT INTO runs (kind, name, options, seed, versions, data_digest, seconds, command, "
+      "search, finished_at) "
+      "VALUES (?1, ?2, ?3, ifnull(?3 ->> 'seed', 0), ?4, ?5, ?6, ?7, ?8, iif(?9 = '', "
+      "datetime('now'), ?9))",
+      run.kind, run.name, to_json(run.options), run.versions, run.data_digest, run.seconds,
+      run.command, search, run.finished_at);
+  return db.getLastInsertRowid();
+}
+
+void respell_run(Connection& db, const NamedKind& kind, const Run& run, const OptionList& options) {
+  if (run.command != command_for(kind, run.name, options, run.options)) return;
+  const StringMap spelt = format_options(options);
+  db.run("UPDATE runs SET options = ?, command = ? WHERE id = ?", to_json(spelt),
+         command_for(kind, run.name, options, spelt), run.id);
+}
+
+void delete_with_run(Connection& db, const NamedKind& kind, std::string_view name) {
+  db.run(fmt::format("DELETE FROM {} WHERE name = ?", kind.table), name);
+  db.run("DELETE FROM runs WHERE kind = ? AND name = ?", kind.noun, name);
+}
+
+std::vector<RunInput> inputs_of(Connection& db, const Run& run) {
+  return kinds_and_names(db.query("SELECT kind, name FROM run_inputs WHERE run_id = ?", run.id));
+}
+
+std::vector<RunInput> users_of(Connection& db, const NamedKind& kind, std::string_view name) {
+  return kinds_and_names(
+      db.query("SELECT r.kind, r.name FROM run_inputs AS i JOIN runs AS r ON r.id = i.run_id "
+               "WHERE i.kind = ?1 AND i.name = ?2 AND (r.kind, r.name) <> (?1, ?2)",
+               kind.noun, name));
+}
+
+bool is_stale(Connection& db, const NamedKind& kind, std::string_view name) {
+  Statement run = db.query(
       "SELECT stale, i.name, digest FROM runs AS r LEFT JOIN run_inputs AS i ON run_id = id "
       "AND digest NOT NULL WHERE r.kind = ? AND r.name = ?",
       kind.noun, name);
@@ -121,31 +180,54 @@ bool is_stale(Database db, const NamedKind& kind, std::string_view name) {
   return run.integer(0) != 0 || (!run.is_null(1) && view_digest(db, run.text(1)) != run.text(2));
 }
 
-std::string stale_models(Database db) {
-  std::vector<std::string> names;
-  for (Query models = db.query("SELECT name FROM models"); models.next();) {
-    if (is_stale(db, model_kind, models.text(0))) names.push_back(json_quote(models.text(0)));
-  }
-  return fmt::format("[{}]", join(names, ","));
+void note_if_stale(Connection& db, const NamedKind& kind, std::string_view name) {
+  if (is_stale(db, kind, name))
+    note("the {} '{}' is older than its data; fstore {} makes it anew", kind.noun, name, kind.verb);
 }
 
-void mark_stale(Database db, const RunInput& input) {
-  const std::string changed =
-      "WITH RECURSIVE changed (kind, name) AS ("
-      "  VALUES (?1, ?2), (?1, '*') UNION"
-      "  SELECT r.kind, r.name FROM changed JOIN run_inputs AS i USING (kind, name)"
-      "  JOIN runs AS r ON r.id = i.run_id) ";
-  db.run(changed +
-             "UPDATE runs SET stale = 1 WHERE id IN ("
-             "SELECT run_id FROM run_inputs JOIN changed USING (kind, name))",
-         input.kind, input.name);
-  if (input.kind != feature_set_kind.noun) return;
+std::string stale_models(Connection& db) {
+  std::vector<std::string> names = db.texts("SELECT name FROM runs WHERE kind = 'model'");
+  std::erase_if(names, [&](const std::string& name) { return !is_stale(db, model_kind, name); });
+  return to_json(names);
+}
+
+void mark_stale(Connection& db, std::string_view kind, std::string_view name) {
+  const std::vector<RunInput> marked = kinds_and_names(
+      db.query("WITH RECURSIVE changed (kind, name) AS ("
+               "  VALUES (?1, ?2), (?1, '*') UNION"
+               "  SELECT r.kind, r.name FROM changed JOIN run_inputs AS i USING (kind, name)"
+               "  JOIN runs AS r ON r.id = i.run_id) "
+               "UPDATE runs SET stale = 1 WHERE id IN (SELECT run_id FROM run_inputs JOIN changed "
+               "USING (kind, name)) RETURNING kind, name",
+               kind, name));
   // Cross-validation chooses the sets anew, by the options that they have now.
-  db.run(
-      changed +
-          "UPDATE evaluations SET stale = 1 WHERE basis GLOB 'cross-validation*' AND model_id IN ("
-          "SELECT id FROM models JOIN changed USING (name) WHERE kind = 'model')",
-      input.kind, input.name);
+  for (const RunInput& run : marked) {
+    if (kind == feature_set_kind.noun && run.kind == model_kind.noun)
+      mark_evaluations(db, run.name, true, "cross-validation*");
+  }
+}
+
+void mark_users_of_views_stale(Connection& db) {
+  for (const RunInput& run :
+       kinds_and_names(db.query("UPDATE runs SET stale = 1 WHERE id IN (SELECT run_id FROM "
+                                "run_inputs WHERE kind = 'view') RETURNING kind, name"))) {
+    if (run.kind == model_kind.noun) mark_evaluations(db, run.name, true);
+  }
+}
+
+void mark_everything_stale(Connection& db) {
+  for (const std::string& name :
+       db.texts("UPDATE runs SET stale = 1 WHERE kind <> ? RETURNING name", analysis_kind.noun))
+    mark_evaluations(db, name, true);
+}
+
+std::uint64_t recorded_texts_digest(Connection& db) {
+  const auto text = db.text("SELECT data_digest FROM runs WHERE kind = ?", analysis_kind.noun);
+  return text ? std::strtoull(text->c_str(), nullptr, 16) : 0;
+}
+
+void record_texts_digest(Connection& db, std::uint64_t digest) {
+  db.run("UPDATE runs SET data_digest = ? WHERE kind = ?", digest_text(digest), analysis_kind.noun);
 }
 
 std::string digest_text(std::uint64_t digest) { return fmt::format("{:016x}", digest); }

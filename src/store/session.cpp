@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/swapped.h"
 #include "store/datasets.h"
 #include "store/format.h"
 #include "store/models.h"
@@ -33,7 +34,7 @@ StoredAnalysis Session::analysis(std::string_view name) const {
 }
 
 std::shared_ptr<Model> Session::model(std::string_view name) {
-  if (stand_in_)
+  if (fold_)
     fail(
         "the model '{}' may have learnt from a fold's held-out labels, "
         "so cross-validation cannot use it",
@@ -76,6 +77,12 @@ std::shared_ptr<Dataset> Session::documents(std::span<const std::int64_t> ids) {
   return documents_where(fmt::format("id IN ({})", fmt::join(ids, ",")));
 }
 
-std::shared_ptr<Dataset> Session::training() { return stand_in_ ? stand_in_ : split("train"); }
+std::shared_ptr<Dataset> Session::training() { return fold_ ? fold_ : split("train"); }
+
+void Session::count_on(std::shared_ptr<Dataset> documents,
+                       const std::function<void()>& run_statement) {
+  const Swapped scope(fold_, documents == training() ? fold_ : std::move(documents));
+  run_statement();
+}
 
 }  // namespace fstore

@@ -37,25 +37,12 @@ class Session {
 
   std::shared_ptr<Dataset> documents(std::span<const std::int64_t> ids);
 
-  /// What every statistic is fitted on: the split `train`, unless a StandIn says otherwise.
+  /// What every statistic is fitted on: the split `train`.
   std::shared_ptr<Dataset> training();
 
-  /// While it lives, other documents are the training split, to SQL functions too. So a feature set
-  /// can be chosen again inside a fold by the very query that first chose it.
-  class StandIn {
-   public:
-    StandIn(Session& session, std::shared_ptr<Dataset> training)
-        : session_(session), replaced_(std::exchange(session.stand_in_, std::move(training))) {}
-    ~StandIn() { session_.stand_in_ = replaced_; }
-    StandIn(const StandIn&) = delete;
-    StandIn& operator=(const StandIn&) = delete;
-
-   private:
-    Session& session_;
-    std::shared_ptr<Dataset> replaced_;
-  };
-
-  bool has_stand_in() const { return stand_in_ != nullptr; }
+  /// Runs a statement whose fs_ functions count `documents` as their training split. This is how a
+  /// query that chose a feature set chooses it again inside a fold.
+  void count_on(std::shared_ptr<Dataset> documents, const std::function<void()>& run_statement);
 
  private:
   void forget_if_changed();
@@ -66,7 +53,7 @@ class Session {
   std::shared_ptr<CorpusLoader> loader_;
   std::map<std::string, std::shared_ptr<Dataset>> splits_;
   std::shared_ptr<Dataset> all_;
-  std::shared_ptr<Dataset> stand_in_;
+  std::shared_ptr<Dataset> fold_;  // during `count_on`
   std::map<std::string, std::pair<std::int64_t, std::shared_ptr<Model>>, std::less<>> models_;
 };
 

@@ -3,13 +3,14 @@
 #include <map>
 
 #include "base/hash.h"
+#include "store/evaluations.h"
 #include "store/runs.h"
 
 namespace fstore {
 
 namespace {
 
-bool has_several_labels(Database db, std::string_view split) {
+bool has_several_labels(Connection& db, std::string_view split) {
   return db
       .integer(
           "SELECT 1 FROM (SELECT document_id FROM labels GROUP BY document_id HAVING count(*) > 1) "
@@ -24,11 +25,11 @@ std::string_view automatic_split(std::uint64_t text_hash) {
   return mix(text_hash) % 5 == 0 ? "test" : "train";
 }
 
-std::vector<std::string> settle_blank_labels(Database db, std::span<const std::int64_t> ids) {
-  Query blank = db.query(
+std::vector<std::string> settle_blank_labels(Connection& db, std::span<const std::int64_t> ids) {
+  Statement blank = db.query(
       "SELECT split, automatic_split FROM documents WHERE id = ? AND split IN ('train', 'test') "
       "AND NOT EXISTS (SELECT 1 FROM labels WHERE document_id = id)");
-  Query move = db.query("UPDATE documents SET awaited_split = split, split = ? WHERE id = ?");
+  Statement move = db.query("UPDATE documents SET awaited_split = split, split = ? WHERE id = ?");
   // The test split's labels have no say over training documents.
   std::map<std::string, bool> multi_label;
   std::vector<std::string> left;
@@ -46,12 +47,10 @@ std::vector<std::string> settle_blank_labels(Database db, std::span<const std::i
   return left;
 }
 
-void splits_changed(Database db, const std::set<std::string, std::less<>>& splits) {
+void splits_changed(Connection& db, const std::set<std::string, std::less<>>& splits) {
   for (const std::string& split : splits) {
-    if (split != unlabelled_split) mark_stale(db, {"split", split});
-    db.run(
-        "UPDATE evaluations SET stale = 1 WHERE split = ?1 OR (?1 = 'train' AND basis <> 'model')",
-        split);
+    if (split != unlabelled_split) mark_stale(db, "split", split);
+    mark_evaluations_of_split_stale(db, split);
   }
   db.run("UPDATE revision SET number = number + 1");
 }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "store/database.h"
+#include "store/connection.h"
 
 namespace fstore {
 
@@ -20,9 +20,9 @@ std::string_view automatic_split(std::uint64_t text_hash);
 /// data with a given split it means "none of the categories", and they stay; otherwise "not
 /// labelled yet", and they wait in `unlabelled` until a label brings them back. Returns the split
 /// that each of those left.
-std::vector<std::string> settle_blank_labels(Database db, std::span<const std::int64_t> ids);
+std::vector<std::string> settle_blank_labels(Connection& db, std::span<const std::int64_t> ids);
 
 /// Records that the documents of these splits have changed.
-void splits_changed(Database db, const std::set<std::string, std::less<>>& splits);
+void splits_changed(Connection& db, const std::set<std::string, std::less<>>& splits);
 
 }  // namespace fstore

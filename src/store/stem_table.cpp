@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/labels.h"
+#include "store/documents.h"
 #include "store/packed.h"
 #include "store/text_batch.h"
 
@@ -16,23 +17,23 @@ constexpr std::int64_t most_recent = 32'768;  // about 50 pages of the index
 constexpr StemId absent = 0xFFFFFFFF;
 
 /// For stems that have come or gone. SQLite has no XOR.
-void change_checksum(Database db, std::int64_t analysis_id, std::int64_t change) {
+void change_checksum(Connection& db, std::int64_t analysis_id, std::int64_t change) {
   db.run("UPDATE analyses SET checksum = (checksum | ?2) & ~(checksum & ?2) WHERE id = ?1",
          analysis_id, change);
 }
 
 /// Changed pages count against SQLite's cache, and may leave no room to read. It is raised by
 /// steps, because a small addition would pay more for fresh memory than it saves.
-void leave_room_in_cache(Database db) {
+void leave_room_in_cache(Connection& db) {
   int bytes = 0;
   int unused = 0;
-  sqlite3_db_status(db.handle(), SQLITE_DBSTATUS_CACHE_USED, &bytes, &unused, 0);
+  sqlite3_db_status(db.getHandle(), SQLITE_DBSTATUS_CACHE_USED, &bytes, &unused, 0);
   db.run(fmt::format("PRAGMA cache_size = -{}", std::min(bytes / 1024 + 2048, 131'072)));
 }
 
 }  // namespace
 
-StemTable::StemTable(Database db, std::int64_t analysis_id)
+StemTable::StemTable(Connection& db, std::int64_t analysis_id)
     : db_(db),
       analysis_id_(analysis_id),
       next_id_(
@@ -57,11 +58,11 @@ std::vector<StemId> StemTable::look_up(std::span<const std::string_view> stems) 
   // In the index's own order, so that each of its pages is read once.
   Indices order = all_rows(stems.size());
   std::ranges::sort(order, {}, [&](std::uint32_t i) { return stems[i]; });
-  Query find =
+  Statement find =
       db_.query("SELECT id FROM analysis_stems WHERE (analysis_id, recent, stem) = (?, ?, ?)");
   for (const int recent : {0, 1}) {
     for (const std::uint32_t i : order) {
-      if (ids[i] == absent && find.with(analysis_id_, recent, Borrowed{stems[i]}).next())
+      if (ids[i] == absent && find.with(analysis_id_, recent, stems[i]).next())
         ids[i] = find.integer(0);
     }
   }
@@ -93,19 +94,19 @@ void StemTable::finish() {
             analysis_id_);
 }
 
-void sweep_stems(Database db, std::int64_t analysis_id) {
+void sweep_stems(Connection& db, std::int64_t analysis_id) {
   const std::vector<std::int64_t> ids = ids_from(
       db.query("SELECT id FROM analysis_stems WHERE analysis_id = ? ORDER BY id", analysis_id));
   if (ids.empty()) return;
   std::vector<bool> used(std::clamp<std::int64_t>(ids.back() + 1, 0, most_stems));
   Ragged<StemId> sequences;
-  Query rows = db.query(
+  Statement rows = db.query(
       "SELECT document_id, title_stems, text_stems, checksum FROM packed_occurrences "
       "WHERE analysis_id = ?",
       analysis_id);
   while (rows.next()) {
     sequences.clear();
-    if (!unpack_document(rows.integer(0), {rows.blob(1), rows.blob(2)}, rows.integer(3),
+    if (!unpack_document(rows.integer(0), {rows.text(1), rows.text(2)}, rows.integer(3),
                          sequences)) {
       damaged_document(rows.integer(0));
     }
@@ -113,12 +114,12 @@ void sweep_stems(Database db, std::int64_t analysis_id) {
       if (stem < used.size()) used[stem] = true;
     }
   }
-  Query erase =
+  Statement erase =
       db.query("DELETE FROM analysis_stems WHERE analysis_id = ? AND id = ? RETURNING stem");
   std::int64_t checksum = 0;
   for (const std::size_t id : ids) {
     if (id < used.size() && used[id]) continue;
-    for (erase.with(analysis_id, id); erase.next();) checksum ^= stem_checksum(id, erase.blob(0));
+    for (erase.with(analysis_id, id); erase.next();) checksum ^= stem_checksum(id, erase.text(0));
   }
   change_checksum(db, analysis_id, checksum);
 }

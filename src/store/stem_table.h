@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "store/bulk_insert.h"
-#include "store/database.h"
+#include "store/connection.h"
 #include "text/corpus.h"
 
 namespace fstore {
@@ -17,7 +17,7 @@ namespace fstore {
 /// many.
 class StemTable {
  public:
-  StemTable(Database db, std::int64_t analysis_id);
+  StemTable(Connection& db, std::int64_t analysis_id);
 
   /// The id of each stem, which is added if need be. No stem may be given twice, in any call.
   std::vector<StemId> ids_of(std::span<const std::string_view> stems);
@@ -28,7 +28,7 @@ class StemTable {
  private:
   std::vector<StemId> look_up(std::span<const std::string_view> stems) const;
 
-  Database db_;
+  Connection& db_;
   std::int64_t analysis_id_;
   std::int64_t next_id_;
   bool was_empty_;
@@ -39,6 +39,6 @@ class StemTable {
 };
 
 /// Deletes the stems that no document has any more.
-void sweep_stems(Database db, std::int64_t analysis_id);
+void sweep_stems(Connection& db, std::int64_t analysis_id);
 
 }  // namespace fstore

@@ -1,7 +1,6 @@
 #include "store/store.h"
 
 #include <SQLiteCpp/Backup.h>
-#include <SQLiteCpp/Database.h>
 #include <sqlite3.h>
 
 #include <filesystem>
@@ -73,16 +72,14 @@ void Store::recover(const std::string& path, bool was_making_it) noexcept {
 }
 
 void Store::open(const std::string& file, int flags) {
-  try {
-    connection_ = std::make_unique<SQLite::Database>(file, flags | SQLite::OPEN_NOMUTEX,
-                                                     1000 * settings_.wait_seconds);
-  } catch (const SQLite::Exception& error) {
-    throw SqlError(error.getErrorCode(), error.what());
-  }
+  connection_ = with_sql_errors([&] {
+    return std::make_unique<Connection>(file, flags | SQLite::OPEN_NOMUTEX,
+                                        1000 * settings_.wait_seconds);
+  });
   confine(connection_->getHandle());
   // A misspelt "name" is no string.
   sqlite3_db_config(connection_->getHandle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-  session_ = define_functions(Database(connection_->getHandle()));
+  session_ = define_functions(db());
   db().run("PRAGMA foreign_keys = ON");
   db().run("PRAGMA secure_delete = ON");
 }
@@ -94,10 +91,10 @@ bool Store::create_if_blank(bool is_new_file) {
   begin(Access::write);
   // While this one waited, another process may have made it, or given up and removed it.
   int has_moved = 0;
-  sqlite3_file_control(db().handle(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+  sqlite3_file_control(db().getHandle(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
   if (has_moved != 0) fail("{}: another process has just removed the file; try again", path_);
   if (!is_blank(db())) {
-    db().run("COMMIT");
+    commit();
     return false;
   }
   created_ = is_new_file;
@@ -114,7 +111,10 @@ void Store::begin(Access access) {
     db().run("PRAGMA cache_spill = -262144");  // KiB; spilling would lock readers out
   }
   writing_ = access == Access::write || access == Access::long_write;
-  db().run(writing_ ? "BEGIN IMMEDIATE" : "BEGIN");
+  with_sql_errors([&] {
+    using enum SQLite::TransactionBehavior;
+    transaction_.emplace(db(), writing_ ? IMMEDIATE : DEFERRED);
+  });
 }
 
 void Store::catch_up() {
@@ -122,7 +122,11 @@ void Store::catch_up() {
   if (try_writing()) {
     // Readers never wait for each other, and committing would wait for them all.
     connection_->setBusyTimeout(100);
-    write_refusal_ = connection_->tryExec("COMMIT") & 0xFF;
+    try {
+      commit();
+    } catch (const SqlError& refusal) {
+      write_refusal_ = refusal.code;
+    }
     connection_->setBusyTimeout(1000 * settings_.wait_seconds);
     roll_back();
     begin(Access::read);
@@ -152,7 +156,7 @@ bool Store::try_writing() {
   // Inside the reader's transaction, so that it goes on seeing the same data.
   write_refusal_ = connection_->tryExec("UPDATE revision SET number = number") & 0xFF;
   connection_->setBusyTimeout(1000 * settings_.wait_seconds);
-  if (sqlite3_get_autocommit(db().handle()) != 0) db().run("BEGIN");
+  if (sqlite3_get_autocommit(db().getHandle()) != 0) begin(Access::read);
   writing_ = write_refusal_ == SQLITE_OK;
   if (writing_) refresh(db());
   return writing_;
@@ -165,21 +169,24 @@ void Store::commit_step() {
 }
 
 void Store::commit() {
-  if (sqlite3_get_autocommit(db().handle()) == 0) db().run("COMMIT");
+  if (transaction_ && sqlite3_get_autocommit(db().getHandle()) == 0)
+    with_sql_errors([&] { transaction_->commit(); });
+  transaction_.reset();
   writing_ = created_ = false;
 }
 
 void Store::roll_back() {
-  connection_->tryExec("ROLLBACK");  // a failure may have done so already
+  transaction_.reset();
   writing_ = false;
 }
 
 void Store::compact() {
   commit();
   // secure_delete is not enough: moving rows between pages leaves old copies in the gaps.
-  sqlite3_limit(db().handle(), SQLITE_LIMIT_ATTACHED, 1);
+  sqlite3_limit(db().getHandle(), SQLITE_LIMIT_ATTACHED, 1);
   db().run_script("PRAGMA cache_spill = 1; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
-  confine(db().handle());
+  confine(db().getHandle());
+  begin(Access::read);
 }
 
 void Store::work_on_copy() {
@@ -190,21 +197,25 @@ void Store::work_on_copy() {
 
 void Store::copy_as_found() {
   if (is_copy_) return;
-  const std::unique_ptr<SQLite::Database> original = std::move(connection_);
+  // The original's transaction lasts until the copy is made.
+  const std::unique_ptr<Connection> original = std::move(connection_);
   open("", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   is_copy_ = true;
   try {
-    SQLite::Backup(*connection_, *original).executeStep();
-  } catch (const SQLite::Exception& error) {
-    throw SqlError(error.getErrorCode(), error.what());
+    with_sql_errors([&] { SQLite::Backup(*connection_, *original).executeStep(); });
+  } catch (...) {
+    transaction_.reset();
+    throw;
   }
-  db().run("BEGIN");
+  const bool was_writing = writing_;
+  begin(Access::read);
+  writing_ = was_writing;
 }
 
 /// Whichever command is the last to have the store open succeeds in this.
 void Store::leave_one_file() {
   std::error_code ignored;
-  const std::string file = sqlite3_db_filename(db().handle(), "main");
+  const std::string file = sqlite3_db_filename(db().getHandle(), "main");
   connection_->setBusyTimeout(0);
   // A file in WAL mode cannot be read in a read-only folder.
   if (fs::exists(file + "-wal", ignored)) connection_->tryExec("PRAGMA journal_mode = DELETE");
@@ -219,7 +230,7 @@ void Store::close() noexcept {
   if (!connection_) return;
   std::error_code ignored;
   if (created_) fs::remove(path_, ignored);  // first, while the lock keeps other writers out
-  connection_->tryExec("ROLLBACK");
+  roll_back();
   if (accepted_ && !is_copy_) leave_one_file();
   session_.reset();
   connection_.reset();

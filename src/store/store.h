@@ -1,13 +1,13 @@
 #pragma once
 
+#include <SQLiteCpp/Transaction.h>
+
 #include <memory>
 #include <string>
 
+#include "base/monitor.h"
+#include "store/connection.h"
 #include "store/session.h"
-
-namespace SQLite {
-class Database;
-}
 
 namespace fstore {
 
@@ -37,7 +37,7 @@ class Store {
   static void recover(const std::string& path, bool was_making_it) noexcept;
 
   const std::string& path() const { return path_; }
-  Database db() const { return session_->db(); }
+  Connection& db() const { return *connection_; }
   Session& session() const { return *session_; }
 
   /// Turns a reader into a writer. `try_writing` does not wait, and says whether it could.
@@ -53,7 +53,8 @@ class Store {
   void commit();
   void roll_back();
 
-  /// Commits, then writes the file afresh, so that it keeps no byte of anything deleted.
+  /// Commits, then writes the file afresh, so that it keeps no byte of anything deleted. It goes on
+  /// as a reader.
   void compact();
 
   /// From here on the store is a temporary copy, free to be changed, and the file is left alone.
@@ -71,8 +72,9 @@ class Store {
 
   std::string path_;
   Settings settings_;
-  std::unique_ptr<SQLite::Database> connection_;
+  std::unique_ptr<Connection> connection_;
   std::shared_ptr<Session> session_;
+  std::optional<SQLite::Transaction> transaction_;
   bool writing_ = false;
   bool created_ = false;   // and not yet committed
   bool accepted_ = false;  // as a store of this format; any other file is left untouched

@@ -30,8 +30,8 @@ bool BatchReader::fill(TextBatch& batch) {
     if (!follows) rows_.with(id);
     if (!rows_.next() || rows_.integer(0) != id) damaged_document(id);
     batch.ids.push_back(id);
-    batch.fields.add_row(rows_.blob(1));
-    batch.fields.add_row(rows_.blob(2));
+    batch.fields.add_row(rows_.text(1));
+    batch.fields.add_row(rows_.text(2));
     batch.checksums.push_back(rows_.integer(3));
     follows = !unread_.empty() && unread_[0] > id && unread_[0] - 1 == id;
   }
@@ -43,12 +43,6 @@ TextBatch read_document(Database db, std::int64_t id) {
   TextBatch batch;
   BatchReader(db, {&id, 1}).fill(batch);
   return batch;
-}
-
-std::vector<std::int64_t> ids_from(Query query) {
-  std::vector<std::int64_t> ids;
-  while (query.next()) ids.push_back(query.integer(0));
-  return ids;
 }
 
 void damaged_stems() { fail("the table of stems is damaged; redo it with fstore check --rebuild"); }

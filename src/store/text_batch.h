@@ -39,9 +39,6 @@ class BatchReader {
 /// A batch of that one document.
 TextBatch read_document(Database db, std::int64_t id);
 
-/// The first column of each row.
-std::vector<std::int64_t> ids_from(Query query);
-
 /// Throws the error for a document whose derived rows are missing or altered.
 [[noreturn]] void damaged_document(std::int64_t id);
 [[noreturn]] void damaged_stems();

@@ -13,7 +13,7 @@ namespace fstore {
 using Measure = std::function<double(double a, double b, double c, double d)>;
 
 struct NamedMeasure {
-  std::string_view name;          // for --by
+  std::string_view name;          // for the option `by`
   std::string_view sql_function;  // empty if it needs none
   double (*value)(double a, double b, double c, double d);
   bool slow = false;  // worth remembering for counts that come again

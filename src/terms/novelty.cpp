@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/memory.h"
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "base/vector_code.h"
 #include "terms/best_terms.h"
 #include "terms/measures.h"

@@ -13,6 +13,9 @@ struct Lengths {
   std::size_t longest = 1;
 
   static Lengths parse(std::string_view text);
+  std::string text() const {
+    return longest == shortest ? std::to_string(longest) : fmt::format("{}-{}", shortest, longest);
+  }
   bool contains(std::size_t length) const { return length >= shortest && length <= longest; }
 };
 

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/monitor.h"
 #include "base/parallel.h"
-#include "base/progress.h"
 #include "terms/contingency.h"
 
 namespace fstore {
@@ -89,13 +89,6 @@ std::vector<std::vector<ScoredTerm>> hold(const Corpus& corpus, const Labels& la
 }
 
 }  // namespace
-
-Combine parse_combine(std::string_view name) {
-  if (name == "avg") return Combine::avg;
-  if (name == "max") return Combine::max;
-  if (name == "sum") return Combine::sum;
-  fail("expected to combine by avg, max or sum, found '{}'", name);
-}
 
 std::vector<ScoredTerm> overall_top_k(const Corpus& corpus, const Labels& labels,
                                       const TopKRequest& request, Combine combine) {

@@ -14,7 +14,8 @@ namespace fstore {
 
 enum class Combine { avg, max, sum };
 
-Combine parse_combine(std::string_view name);
+inline constexpr Choice<Combine> combine_names[] = {
+    {"avg", Combine::avg}, {"max", Combine::max}, {"sum", Combine::sum}};
 
 struct TopKRequest {
   std::vector<const TermIndex*> indexes;

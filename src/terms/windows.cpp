@@ -4,7 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <string>
 
-#include "base/progress.h"
+#include "base/monitor.h"
 #include "text/unicode.h"
 
 namespace fstore {

@@ -4,8 +4,6 @@
 #include <sstream>
 
 #include "base/embedded.h"
-#include "base/error.h"
-#include "base/strings.h"
 #include "text/stemmer.h"
 #include "text/unicode.h"
 #include "text/words.h"
@@ -14,8 +12,15 @@ namespace fstore {
 
 namespace {
 
-std::string stop_list(const std::string& source,
-                      const std::function<std::string(const std::string&)>& read) {
+using Stemming = AnalysisOptions::Stemming;
+
+constexpr Choice<Stemming> stemmings[] = {
+    {"snowball", Stemming::snowball}, {"porter", Stemming::porter}, {"none", Stemming::none}};
+constexpr Choice<Tokens> token_kinds[] = {
+    {"words", Tokens::words}, {"letters", Tokens::letters}, {"chars", Tokens::chars}};
+constexpr Choice<bool> orders[] = {{"text", false}, {"sorted", true}};
+
+std::string stop_list(const std::string& source, const FileReader& read) {
   if (source == "none") return "";
   const std::string text =
       source == "english" ? std::string(embedded("src/text/english_stopwords.txt")) : read(source);
@@ -27,51 +32,58 @@ std::string stop_list(const std::string& source,
   return join(words, " ");
 }
 
-/// The settings that are spelt alike as options and when stored.
-Analysis with_shape(Analysis analysis, const Options& options) {
-  analysis.tokens = static_cast<Tokens>(options.choice(option::tokens));
-  analysis.ngrams = options.integer(option::ngrams, 1, max_ngram_length);
-  analysis.sorted = options.choice(option::order) == 1;
-  if (analysis.tokens == Tokens::chars) analysis.stemmer = "none";
-  return analysis;
+/// The options that are spelt alike when they are given and when they are stored.
+template <class Settings>
+OptionList shape_options(Settings& settings) {
+  return {
+      choice_option("tokens", "Unicode words and numbers, runs of letters, or single characters",
+                    settings.tokens, token_kinds),
+      number_option("ngrams", "N", "The longest n-gram", settings.ngrams, 1, max_ngram_length),
+      choice_option("order", "The order of an n-gram's stems", settings.sorted, orders)};
 }
 
 }  // namespace
 
-const FlagList& analysis_options() {
-  static const FlagList list{option::language, option::stemmer, option::stopwords,
-                             option::tokens,   option::ngrams,  option::order};
-  return list;
-}
-
-bool is_stop_list_file(std::string_view source) { return source != "none" && source != "english"; }
-
-Analysis Analysis::from_options(const Options& options,
-                                const std::function<std::string(const std::string&)>& read) {
-  const std::string language = fold_case(options.text(option::language));
-  const bool snowball = options.choice(option::stemmer) == 0;
-  const std::string stemmer = snowball ? language : options.text(option::stemmer);
-  if (stemmer == "porter" && language != "english") {
-    fail("--stemmer porter is for English alone; use --stemmer snowball for {}", language);
-  }
-  const Stemmer known(stemmer);
-  return with_shape({stemmer, stop_list(options.text(option::stopwords), read)}, options);
+OptionList Analysis::options() {
+  const auto text = [](std::string_view name, std::string& field) {
+    return make_option(name, "TEXT", "", field, std::identity(), std::identity());
+  };
+  return OptionList{text("stemmer", stemmer), text("stopwords", stopwords)} + shape_options(*this);
 }
 
 Analysis Analysis::from_settings(std::string_view settings) {
-  const Options stored(string_map_from_json(settings));
-  return with_shape({stored.text(option::stemmer), stored.text(option::stopwords)}, stored);
+  return parse_options<Analysis>(string_map_from_json(settings));
 }
 
-std::string Analysis::settings() const {
-  const auto token_names = split(option::tokens.value, "|");
-  return to_json(Options()
-                     .set(option::stemmer, stemmer)
-                     .set(option::stopwords, stopwords)
-                     .set(option::tokens, std::string(token_names[static_cast<int>(tokens)]))
-                     .set(option::ngrams, std::to_string(ngrams))
-                     .set(option::order, sorted ? "sorted" : "text")
-                     .given());
+std::string Analysis::settings() const { return to_json(format_options(*this)); }
+
+OptionList AnalysisOptions::options() {
+  return OptionList{
+             text_option("language", "NAME", "Language of the Snowball stemmer", language),
+             choice_option("stemmer", "How words become stems", stemmer, stemmings),
+             text_option("stopwords", "FILE",
+                         "Words to drop: none, english, or a file with one per line", stopwords)} +
+         shape_options(*this);
+}
+
+Analysis AnalysisOptions::analysis(const FileReader& read) const {
+  const std::string spoken = fold_case(language);
+  if (stemmer == Stemming::porter && spoken != "english")
+    throw OptionError("stemmer", "porter is for English alone; use snowball for " + spoken);
+  const std::string algorithm =
+      stemmer == Stemming::snowball ? spoken : choice_name(stemmings, stemmer);
+  const Stemmer known(algorithm);
+  return {tokens == Tokens::chars ? "none" : algorithm, stop_list(stopwords, read), tokens, ngrams,
+          sorted};
+}
+
+Option analysis_name_option(std::string& name) {
+  return text_option("analysis", "NAME", "The analysis whose terms to use", name);
+}
+
+Option min_documents_option(std::optional<std::uint32_t>& count) {
+  return number_option("min-documents", "N", "Leave out terms in fewer training documents", count,
+                       1, 2e9);
 }
 
 }  // namespace fstore

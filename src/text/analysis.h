@@ -5,26 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "base/flags.h"
+#include "base/options.h"
 #include "base/strings.h"
 
 namespace fstore {
-
-namespace option {
-constexpr Flag language{"language", "NAME", "Language of the Snowball stemmer", "english"};
-constexpr Flag stemmer{"stemmer", "snowball|porter|none", "How words become stems", "snowball"};
-constexpr Flag stopwords{"stopwords", "FILE",
-                         "Words to drop: none, english, or a file with one per line", "none"};
-constexpr Flag tokens{"tokens", "words|letters|chars",
-                      "Unicode words and numbers, runs of letters, or single characters", "words"};
-constexpr Flag ngrams{"ngrams", "N", "The longest n-gram", "2"};
-constexpr Flag order{"order", "text|sorted", "The order of an n-gram's stems", "text"};
-}  // namespace option
-
-const FlagList& analysis_options();
-
-/// Whether a value of `option::stopwords` names a file, rather than a built-in list.
-bool is_stop_list_file(std::string_view source);
 
 constexpr std::size_t max_ngram_length = 32;
 
@@ -38,16 +22,35 @@ struct Analysis {
   std::size_t ngrams = 2;
   bool sorted = false;
 
-  /// If the options name a file as the stop list, `read` gives its content.
-  static Analysis from_options(
-      const Options& options,
-      const std::function<std::string(const std::string&)>& read = read_file);
-
-  /// The stored form: a JSON object.
+  /// Its stored form is these options as a JSON object.
+  OptionList options();
   static Analysis from_settings(std::string_view settings);
   std::string settings() const;
 
   bool operator==(const Analysis&) const = default;
 };
+
+/// Gives the content of a named file, or throws.
+using FileReader = std::function<std::string(const std::string& name)>;
+
+/// An analysis as a user asks for it.
+struct AnalysisOptions {
+  enum class Stemming { snowball, porter, none };
+
+  std::string language = "english";
+  Stemming stemmer = Stemming::snowball;
+  std::string stopwords = "none";  // "none", "english", or the name of a file
+  Tokens tokens = Tokens::words;
+  std::size_t ngrams = 2;
+  bool sorted = false;
+
+  OptionList options();
+  bool has_stop_list_file() const { return stopwords != "none" && stopwords != "english"; }
+  Analysis analysis(const FileReader& read = read_file) const;
+};
+
+// Options that ranking and training share.
+Option analysis_name_option(std::string& name);
+Option min_documents_option(std::optional<std::uint32_t>& count);
 
 }  // namespace fstore

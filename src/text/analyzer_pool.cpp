@@ -41,4 +41,10 @@ void AnalyzerPool::analyse(std::span<const Text> texts, Ragged<StemId>& sequence
   });
 }
 
+Ragged<char> AnalyzerPool::spellings() const {
+  Ragged<char> all;
+  for (StemId stem = 0; stem < stems_.size(); ++stem) all.add_row(stems_[stem]);
+  return all;
+}
+
 }  // namespace fstore

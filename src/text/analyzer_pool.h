@@ -21,6 +21,7 @@ class AnalyzerPool {
 
   /// Every stem met so far.
   const Interner& stems() const { return stems_; }
+  Ragged<char> spellings() const;
 
  private:
   struct Worker {

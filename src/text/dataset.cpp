@@ -6,6 +6,8 @@
 #include "base/hash.h"
 #include "base/interner.h"
 #include "base/strings.h"
+#include "text/analyzer_pool.h"
+#include "text/unicode.h"
 
 namespace fstore {
 
@@ -16,8 +18,7 @@ struct Dataset::Analysed {
 };
 
 void Dataset::require_labels() const {
-  if (labels.categories.empty())
-    fail("the store has no labelled training documents; ingest some, or see fstore info");
+  if (labels.categories.empty()) fail("there are no labelled training documents");
 }
 
 std::uint64_t Dataset::digest() const {
@@ -81,6 +82,44 @@ std::span<const std::uint32_t> Dataset::candidate_rows(const Analysis& analysis,
       fewest = words.documents(*word);
   }
   return fewest;
+}
+
+std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels) {
+  if (texts.size() != labels.rows())
+    fail("expected labels for each of {} texts, found them for {}", texts.size(), labels.rows());
+  auto dataset = std::make_shared<Dataset>();
+  for (const Text text : texts) {
+    dataset->ids.push_back(std::ssize(dataset->ids) + 1);
+    dataset->text_hashes.push_back(hash_text(text));
+  }
+  dataset->labels = std::move(labels);
+  dataset->load_corpus = [texts](const Analysis& analysis) {
+    Corpus corpus{analysis};
+    AnalyzerPool pool(analysis);
+    pool.analyse(texts, corpus.sequences);
+    corpus.spellings = pool.spellings();
+    return corpus;
+  };
+  dataset->load_extras = [](const std::string& view) -> Extras {
+    fail("without a store there is no view named '{}'", view);
+  };
+  return dataset;
+}
+
+std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
+                                            std::string_view name) {
+  auto found = std::ranges::find(categories, name);
+  if (found == categories.end()) {
+    found = std::ranges::find(categories, fold_case(trim(name)),
+                              [](const std::string& category) { return fold_case(category); });
+  }
+  if (found == categories.end()) return std::nullopt;
+  return found - categories.begin();
+}
+
+std::uint32_t find_category(const std::vector<std::string>& categories, std::string_view name) {
+  if (const auto found = match_category(categories, name)) return *found;
+  fail("no training document is labelled '{}'; the categories are: {}", name, some_of(categories));
 }
 
 std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices rows) {

@@ -62,6 +62,16 @@ class Dataset {
   std::vector<std::shared_ptr<Analysed>> analysed_;
 };
 
+/// Documents with the ids 1, 2, 3 and so on. The texts must outlive the dataset.
+std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels);
+
+/// The position of a category, whatever its letter case.
+std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
+                                            std::string_view name);
+
+/// The same, but throws if there is none.
+std::uint32_t find_category(const std::vector<std::string>& categories, std::string_view name);
+
 /// Some rows of a dataset, in ascending order, with only the categories that they have.
 std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices rows);
 

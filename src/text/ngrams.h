@@ -15,6 +15,12 @@ struct Spread {
   std::uint32_t lead = 0;   // if not 0, from only this many first stems of a document
   std::uint32_t reach = 0;  // if not 0, pairs up to this far apart, in any order
 
+  /// As blocks are written: "^100~30".
+  std::string suffix() const {
+    return (lead == 0 ? "" : fmt::format("^{}", lead)) +
+           (reach == 0 ? "" : fmt::format("~{}", reach));
+  }
+
   auto operator<=>(const Spread&) const = default;
 };
 

@@ -16,7 +16,7 @@ Stemmer::Stemmer(const std::string& algorithm) : stemmer_(nullptr, sb_stemmer_de
   if (stemmer_) return;
   std::vector<std::string_view> names;
   for (const char** name = sb_stemmer_list(); *name != nullptr; ++name) names.emplace_back(*name);
-  fail("there is no stemmer for '{}'; use --stemmer none, or one of: {}", algorithm,
+  fail("there is no stemmer for '{}'; use the stemmer none, or one of the languages: {}", algorithm,
        join(names, ", "));
 }
 

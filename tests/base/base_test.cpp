@@ -5,8 +5,8 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
-#include "base/flags.h"
 #include "base/interner.h"
+#include "base/options.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/strings.h"
@@ -31,17 +31,26 @@ TEST_CASE("a map of strings survives JSON, and other JSON is refused") {
 }
 
 TEST_CASE("an option is read as its kind, or refused by name") {
-  constexpr Flag size{"size", "N", "", "5"};
-  constexpr Flag colour{"colour", "red|green", ""};
-  CHECK(Options().integer(size, 1, 9) == 5);
-  for (const char* value : {"", "0", "10", "5x", "2.5"}) {
-    CHECK_THROWS_WITH(Options().set(size, value).integer(size, 1, 9), doctest::Contains("--size"));
-  }
-  CHECK_THROWS_AS(Options().set(size, "nan").number(size, 1, 9), Error);
-  CHECK(Options().set(colour, "green").choice(colour) == 1);
-  CHECK_THROWS_WITH(Options().set(colour, "blue").choice(colour), doctest::Contains("red, green"));
-  CHECK(Options().completed({size, colour}).given() == StringMap{{"size", "5"}});
-  CHECK(Options().set(size, "1, 7").each(size).at(1).integer(size, 1, 9) == 7);
+  struct Paint {
+    int size = 5;
+    std::optional<double> share;
+    bool green = false;
+
+    OptionList options() {
+      static constexpr Choice<bool> colours[] = {{"red", false}, {"green", true}};
+      return {number_option("size", "N", "", size, 1, 9),
+              number_option("share", "X", "", share, 0, 1),
+              choice_option("colour", "", green, colours)};
+    }
+  };
+  for (const char* value : {"", "0", "10", "5x", "2.5"})
+    CHECK_THROWS_WITH(parse_options<Paint>({{"size", value}}), doctest::Contains("size: expected"));
+  CHECK_THROWS_AS(parse_options<Paint>({{"share", "nan"}}), OptionError);
+  CHECK_THROWS_AS(parse_options<Paint>({{"sise", "1"}}), OptionError);
+  CHECK_THROWS_WITH(parse_options<Paint>({{"colour", "blue"}}), doctest::Contains("red, green"));
+  CHECK(parse_options<Paint>({{"colour", "green"}}).green);
+  CHECK(format_options(Paint()) == StringMap{{"size", "5"}, {"colour", "red"}});
+  CHECK(format_options(parse_options<Paint>({{"share", "0.50"}}))["share"] == "0.5");
 }
 
 TEST_CASE("an interner numbers strings as they come, and its views last") {

@@ -131,12 +131,13 @@ Lines run_console(const Checkout& here, const Lines& block, bool loosely) {
 void check_names(const std::string& line) {
   if (!line.starts_with("fstore ") || line.starts_with("fstore -")) return;
   const auto words = split(std::string_view(line).substr(0, line.find_first_of("|#;&")), " ");
-  const auto verb = std::ranges::find(all_verbs(), words.at(1), &Verb::name);
-  REQUIRE_MESSAGE(verb != all_verbs().end(), line);
-  const FlagList options = verb->options + common_options() + FlagList{{"help"}};
+  const std::vector<Verb> verbs = all_verbs();
+  const auto verb = std::ranges::find(verbs, words.at(1), &Verb::name);
+  REQUIRE_MESSAGE(verb != verbs.end(), line);
+  const OptionList options = verb->options + CommonOptions().options() + OptionList{{"help"}};
   for (const std::string_view word : words) {
     if (word.starts_with("--"))
-      CHECK_MESSAGE(std::ranges::count(options, word.substr(2), &Flag::name) != 0, line);
+      CHECK_MESSAGE(std::ranges::count(options, word.substr(2), &Option::name) != 0, line);
   }
 }
 

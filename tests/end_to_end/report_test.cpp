@@ -3,8 +3,8 @@
 
 #include <cstdlib>
 
+#include "api/report/excerpt.h"
 #include "base/strings.h"
-#include "report/excerpt.h"
 #include "support/command.h"
 
 using namespace fstore;

@@ -80,7 +80,7 @@ Outcome verify_with_scaled(const std::string& part, std::size_t place, float fac
   lab().ok("cp s.db t.db");
   {
     Store store(lab().path("t.db"), {Access::write});
-    const Database db = store.db();
+    Connection& db = store.db();
     const std::int64_t id = id_of(db, model_kind, "default");
     const Parts stored = load_model(db, id)->parts();
     Parts changed;

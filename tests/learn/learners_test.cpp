@@ -7,12 +7,8 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "learn/bayes.h"
-#include "learn/knn.h"
+#include "learn/learners.h"
 #include "learn/per_category.h"
-#include "learn/rocchio.h"
-#include "learn/rules.h"
-#include "learn/svm.h"
 #include "support/labels.h"
 
 using namespace fstore;
@@ -99,11 +95,12 @@ CategoryColumns some_columns() {
 
 std::vector<std::unique_ptr<Learner>> every_learner() {
   std::vector<std::unique_ptr<Learner>> all;
-  for (const auto make : {make_rocchio, make_knn, make_bayes, make_logistic, make_rules}) {
-    all.push_back(make({}));
-    all.push_back(make_per_category(make({}), some_columns()));
+  for (const LearnerOptions& kind : std::vector<LearnerOptions>{
+           RocchioOptions(), KnnOptions(), BayesOptions(), LogisticOptions(), RulesOptions()}) {
+    all.push_back(make_learner(kind, 0));
+    all.push_back(make_per_category(make_learner(kind, 0), some_columns()));
   }
-  all.push_back(make_bayes(Options().set(option::bayes_variant, "complement")));
+  all.push_back(BayesOptions{.complement = true}.make(0));
   return all;
 }
 
@@ -114,7 +111,7 @@ TEST_CASE("Rocchio scores the cosine with the clipped difference of means") {
   for (Dense& row : data.rows) row[6] = -row[6];
   data.rows[0][39] = -5;
   data.examples.matrix = sparse(data.rows);
-  check_scores(*make_rocchio({}), data, [&](const Dense& document, std::uint32_t category) {
+  check_scores(*RocchioOptions().make(0), data, [&](const Dense& document, std::uint32_t category) {
     const auto in = data.sum(category, true);
     const auto out = data.sum(category, false);
     Dense profile(columns);
@@ -127,7 +124,7 @@ TEST_CASE("Rocchio scores the cosine with the clipped difference of means") {
 
 TEST_CASE("kNN ranks a document with no neighbour below all others") {
   const Scores scores =
-      scores_of(*make_knn({}), Data(60, false).examples, sparse({Dense(columns)}));
+      scores_of(*KnnOptions().make(0), Data(60, false).examples, sparse({Dense(columns)}));
   for (const double score : scores[0]) CHECK(score == -30);
 }
 
@@ -139,7 +136,7 @@ TEST_CASE("kNN agrees with sorting all cosines, and ties go to the earlier docum
   data.examples.matrix = sparse(data.rows);
   for (const std::size_t count : {1, 5, 30, 1000}) {
     std::vector<std::pair<double, std::size_t>> ranked;
-    const auto learner = make_knn(Options().set(option::neighbours, std::to_string(count)));
+    const auto learner = KnnOptions{static_cast<std::uint32_t>(count)}.make(0);
     check_scores(*learner, data, [&](const Dense& document, std::uint32_t category) {
       if (category == 0) {
         ranked.clear();
@@ -166,10 +163,7 @@ TEST_CASE("naive Bayes scores the log ratios in its header") {
         for (double& sum : sums) sum = std::log((sum + 0.5) / mass);
         return dot(document, sums);
       };
-      const auto learner =
-          make_bayes(Options()
-                         .set(option::bayes_smoothing, "0.5")
-                         .set(option::bayes_variant, complement ? "complement" : "multinomial"));
+      const auto learner = BayesOptions{complement, 0.5}.make(0);
       check_scores(*learner, data, [&](const Dense& document, std::uint32_t category) {
         const auto all = data.sum(categories - 1, false);
         const auto in = single && complement ? all : data.sum(category, true);
@@ -182,17 +176,14 @@ TEST_CASE("naive Bayes scores the log ratios in its header") {
 }
 
 TEST_CASE("naive Bayes refuses negative values") {
-  CHECK_THROWS_AS(make_bayes({})->fit({sparse({{-1}}), make_labels(1, {{0}})}), Error);
+  CHECK_THROWS_AS(BayesOptions().make(0)->fit({sparse({{-1}}), make_labels(1, {{0}})}), Error);
 }
 
 TEST_CASE("logistic regression reaches the minimum that gradient descent finds") {
   const Data data(30, false);
   for (const double cost : {0.1, 5.0}) {
-    const auto learner = make_logistic(Options()
-                                           .set(option::cost, std::to_string(cost))
-                                           .set(option::scaling, "none")
-                                           .set(option::prune, "0")
-                                           .set(option::tolerance, "0.001"));
+    const auto learner =
+        LogisticOptions{{.scaled = false, .cost = cost, .tolerance = 0.001, .prune = 0}}.make(0);
     const Scores scores = scores_of(*learner, data.examples, data.examples.matrix);
     for (const std::uint32_t category : {0, 3}) {
       Dense weights(columns);
@@ -227,7 +218,7 @@ TEST_CASE("the rule learner finds a planted concept despite noise") {
     const bool member = (row[3] > 0 && row[7] > 0) || (row[11] > 0 && row[20] == 0);
     lists.push_back(member != (random.below(50) == 0) ? Indices{0} : Indices{});
   }
-  const auto learner = make_rules({});
+  const auto learner = RulesOptions().make(0);
   const auto classifier = learner->open(learner->fit({sparse(rows), make_labels(1, lists)}));
   std::vector<std::pair<Indices, Indices>> found;
   for (Rule rule : classifier->rules(0)) {
@@ -249,18 +240,19 @@ TEST_CASE("the rule learner finds a planted concept despite noise") {
 
 TEST_CASE("a category with its own columns scores as if there were no others") {
   const Data data(60, false);
-  const Scores scores = scores_of(*make_per_category(make_knn({}), some_columns()), data.examples,
-                                  data.examples.matrix);
+  const Scores scores = scores_of(*make_per_category(KnnOptions().make(0), some_columns()),
+                                  data.examples, data.examples.matrix);
   std::vector<Dense> masked(60, Dense(columns));
   for (std::size_t row = 0; row < 60; ++row) {
     for (const int column : {0, 1, 2, 5, 9, 13, 39}) masked[row][column] = data.rows[row][column];
   }
   const Scores plain =
-      scores_of(*make_knn({}), {sparse(masked), data.examples.labels}, sparse(masked));
+      scores_of(*KnnOptions().make(0), {sparse(masked), data.examples.labels}, sparse(masked));
   for (std::size_t row = 0; row < 60; ++row) CHECK(scores[row][1] == Approx(plain[row][1]));
 
-  const auto learner = make_per_category(make_rocchio({}), some_columns());
-  const auto classifier = make_per_category(make_rocchio({}))->open(learner->fit(data.examples));
+  const auto learner = make_per_category(RocchioOptions().make(0), some_columns());
+  const auto classifier =
+      make_per_category(RocchioOptions().make(0))->open(learner->fit(data.examples));
   REQUIRE(classifier->weights(13).size() == 1);
   CHECK(classifier->weights(13)[0].category == 1);
   CHECK(classifier->explain(std::vector<Entry>{{30, 1}, {13, 1}}, 1).at(0).index == 13);
@@ -302,8 +294,9 @@ TEST_CASE("every learner gives finite scores from next to nothing") {
 
 TEST_CASE("held-out scores are those of a fit on the kept rows") {
   const Data data(40, true);
-  const Holdout holdout{all_rows(37), {37, 38, 39}};
-  const std::array learners{make_bayes({}), make_per_category(make_knn({}), some_columns())};
+  const Fold holdout{all_rows(37), {37, 38, 39}};
+  const std::array learners{BayesOptions().make(0),
+                            make_per_category(KnnOptions().make(0), some_columns())};
   for (const auto& learner : learners) {
     CHECK(learner->fit_with_holdout(data.examples, holdout).held_out ==
           scores_of(*learner, data.examples.select(holdout.kept),

@@ -100,10 +100,8 @@ TEST_CASE("the SVM reaches the minimum that a plain solver finds for each catego
                             {19, false, true},
                             {19, false, false}}) {
     const Examples examples = random_examples(50, shape.categories, shape.single);
-    const auto learner = make_svm(Options()
-                                      .set(option::scaling, shape.scaled ? "category" : "none")
-                                      .set(option::tolerance, "0.0001")
-                                      .set(option::prune, "0"));
+    const auto learner =
+        SvmOptions{.scaled = shape.scaled, .tolerance = 0.0001, .prune = 0}.make(0);
     // With a held-out fit first, which must leave no trace in the final one.
     const Fit fit = learner->fit_with_holdout(examples, {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, {20, 21}});
     const Scores scores = score_all(*learner->open(fit.parts), examples.matrix, shape.categories);
@@ -139,10 +137,7 @@ TEST_CASE("with rows enough for the bias to take proximal steps, the minimum is 
   for (std::size_t row = 0; row < rows; ++row)
     signs.push_back(examples.labels.has(row, 0) ? 1 : -1);
   for (const double cost : {0.2, 1.0}) {
-    const auto learner = make_svm(Options()
-                                      .set(option::scaling, "none")
-                                      .set(option::tolerance, "0.0005")
-                                      .set(option::cost, std::to_string(cost)));
+    const auto learner = SvmOptions{.scaled = false, .cost = cost, .tolerance = 0.0005}.make(0);
     const Scores scores = score_all(*learner->open(learner->fit(examples)), examples.matrix, 2);
     const Dense expected =
         plain_scores(plain_rows(examples, 0, false), signs, Dense(rows, cost), 1200);
@@ -160,8 +155,7 @@ TEST_CASE("long rows, as of counts, are fitted as well as short ones at a higher
       for (const Entry entry : examples.matrix[row])
         entries.push_back({entry.column, factor * entry.value});
     });
-    const auto learner = make_svm(
-        Options().set(option::scaling, "none").set(option::bias, "0").set(option::cost, cost));
+    const auto learner = SvmOptions{.scaled = false, .cost = std::stod(cost), .bias = 0}.make(0);
     return score_all(*learner->open(learner->fit({matrix, examples.labels})), matrix, 2);
   };
   const Scores of_long = scores_with(100, "1");
@@ -172,12 +166,12 @@ TEST_CASE("long rows, as of counts, are fitted as well as short ones at a higher
 
 TEST_CASE("held-out scores owe nothing to the held-out labels") {
   Examples examples = random_examples(60, 5, true);
-  Holdout holdout;
+  Fold holdout;
   for (std::uint32_t row = 0; row < 60; ++row)
     (row % 4 == 0 ? holdout.held_out : holdout.kept).push_back(row);
-  const Scores before = make_svm({})->fit_with_holdout(examples, holdout).held_out;
+  const Scores before = SvmOptions().make(0)->fit_with_holdout(examples, holdout).held_out;
   for (const std::uint32_t row : holdout.held_out) examples.labels.of_row.items[row] = 3;
-  CHECK(make_svm({})->fit_with_holdout(examples, holdout).held_out == before);
+  CHECK(SvmOptions().make(0)->fit_with_holdout(examples, holdout).held_out == before);
 }
 
 TEST_CASE("a second stage learns that one category brings another, and explains its share") {
@@ -189,7 +183,7 @@ TEST_CASE("a second stage learns that one category brings another, and explains 
     scores[row][0] = row % 3 == 0 ? 1 : -1;
   }
   const Adjustment adjustment(
-      fit_adjustment(Options().set(option::second_stage, "true"), scores, make_labels(2, lists)));
+      fit_adjustment({.second_stage = true}, scores, make_labels(2, lists)));
   CHECK(scores[0][1] > 0.5);
   CHECK(scores[1][1] == -0.6);
 

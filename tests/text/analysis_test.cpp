@@ -12,7 +12,7 @@ using namespace fstore;
 namespace {
 
 Analysis analysis_of(StringMap options) {
-  return Analysis::from_options(Options(std::move(options)));
+  return parse_options<AnalysisOptions>(options).analysis();
 }
 
 /// The text's stems, with spaces between.

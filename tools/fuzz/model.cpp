@@ -4,10 +4,8 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include "harness.h"
-#include "learn/learners.h"
 #include "model/explanation.h"
 #include "model/training.h"
-#include "text/analyzer_pool.h"
 
 using namespace fstore;
 
@@ -17,43 +15,29 @@ constexpr Text texts[] = {{"wheat", "wheat exports rose"},        {"oil", "oil p
                           {"", "rates rose and oil prices rose"}, {"corn", "corn and wheat fell"},
                           {"oil", "crude oil exports"},           {"rates", "bank rates fell"}};
 
-Dataset documents(bool multi_label) {
-  Dataset all;
-  all.labels.categories = {"grain", "oil", "rates"};
-  std::vector<Text> rows;
-  for (std::uint32_t row = 0; row < 120; ++row) {
-    all.ids.push_back(row);
-    all.text_hashes.push_back(row);
-    rows.push_back(texts[row % 6]);
-    if (multi_label && row % 6 == 2) all.labels.of_row.items.push_back(1);
-    all.labels.of_row.add_row(Indices{row % 3});
-  }
-  all.load_corpus = [rows](const Analysis& analysis) {
-    Corpus corpus{analysis};
-    AnalyzerPool pool(analysis);
-    pool.analyse(rows, corpus.sequences);
-    for (StemId stem = 0; stem < pool.stems().size(); ++stem)
-      corpus.spellings.add_row(pool.stems()[stem]);
-    return corpus;
-  };
-  return all;
-}
-
 std::vector<Parts> trained_models() {
-  limit_threads(1);
+  const Catalog catalog{[](const std::string&) { return Analysis(); },
+                        [](const std::string&, const auto&) {
+                          return Block{.analysis_name = "default",
+                                       .selection = {{{"wheat", Fields::both, "grain"},
+                                                      {"oil", Fields::title, "oil"}}}};
+                        }};
   std::vector<Parts> models;
-  for (const char* learner : {"svm", "rocchio", "knn", "bayes", "logistic", "rules"}) {
-    for (const bool per_category : {false, true}) {
-      Recipe recipe;
-      recipe.learner.set(option::learner, learner);
-      recipe.features.blocks = {{.analysis_name = "default", .length = 1},
-                                {.analysis_name = "default", .length = 2}};
-      if (per_category) {
-        recipe.features.blocks[0].selection = {{"wheat", Fields::both, "grain"},
-                                               {"oil", Fields::title, "oil"}};
-      }
-      Dataset training = documents(per_category);
-      models.push_back(train_model(recipe, training).model->parts());
+  for (const bool per_category : {false, true}) {
+    std::vector<Text> rows;
+    std::vector<std::vector<std::string>> labels;
+    for (std::uint32_t row = 0; row < 120; ++row) {
+      rows.push_back(texts[row % 6]);
+      labels.push_back({std::array{"grain", "oil", "rates"}[row % 3]});
+      if (per_category && row % 6 == 2) labels.back().emplace_back("oil");
+    }
+    const std::shared_ptr<Dataset> training = dataset_of(rows, Labels::of(labels));
+    for (const char* learner : {"svm", "rocchio", "knn", "bayes", "logistic", "rules"}) {
+      auto recipe =
+          parse_options<Recipe>({{"learner", learner}, {"blocks", "title,text:1 text:2"}});
+      if (per_category) recipe.features = {{"own"}};
+      models.push_back(
+          train_model(completed(recipe, *training, catalog), training, catalog).model->parts());
     }
   }
   return models;

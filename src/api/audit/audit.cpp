@@ -1,0 +1,74 @@
+#include "api/audit/auditor.h"
+
+namespace fstore {
+
+namespace {
+
+constexpr std::size_t least_kept = 1000;
+
+constexpr Choice<AuditKind> kind_names[] = {{"labels", AuditKind::labels},
+                                            {"test-labels", AuditKind::test_labels},
+                                            {"copies", AuditKind::copies},
+                                            {"giveaways", AuditKind::giveaways},
+                                            {"next", AuditKind::next}};
+
+struct Method {
+  AuditKind kind;
+  Audit (*run)(Auditor&);
+  std::string_view columns;  // of the view `audit`, that this kind fills
+};
+
+constexpr Method methods[] = {
+    {AuditKind::labels, audit_training_labels, "label, suggested, phrases"},
+    {AuditKind::test_labels, audit_test_labels, "label, suggested, phrases"},
+    {AuditKind::copies, audit_copies, "split, label, other_id"},
+    {AuditKind::giveaways, audit_giveaways, "label, phrases"},
+    {AuditKind::next, audit_unlabelled, "suggested"},
+};
+
+}  // namespace
+
+OptionList AuditOptions::options() {
+  return {
+      choice_option("kind", "What to look for; by default, each in turn", kind, kind_names),
+      limit_option("How many rows of each kind to list, or all", limit, 0),
+      number_option("folds", "K", "labels: the folds of the cross-validation", folds, 2, 100),
+      number_option("similarity", "X",
+                    "copies: the least share of word pairs that two texts have in common",
+                    similarity, 0.3, 1),
+      text_option("model", "NAME",
+                  "copies, next: the model to use; if there is no 'default', one is fitted", model),
+      seed_option(seed)};
+}
+
+Table audit(Store& store, const AuditOptions& options) {
+  if (options.model) store.session().model(*options.model);  // a wrong name is no reason to skip
+  Auditor auditor{store, options, std::max<std::size_t>(options.limit, least_kept)};
+  std::string_view columns = "label, suggested, other_id, phrases";
+  std::vector<std::string> names;
+  std::vector<Audit> audits;
+  for (const Method& method : methods) {
+    if (options.kind && options.kind != method.kind) continue;
+    if (options.kind) columns = method.columns;
+    names.push_back(choice_name(kind_names, method.kind));
+    try {
+      audits.push_back(method.run(auditor));
+    } catch (const SqlError&) {
+      throw;
+    } catch (const Error& error) {
+      if (options.kind) throw;
+      audits.push_back({.summary = fmt::format("skipped: {}", error.what())});
+    }
+    note("{}: {}", names.back(), audits.back().summary);
+  }
+
+  if (!store.try_writing()) {
+    note("the store cannot be written just now, so it will not keep these findings");
+    store.work_on_copy();
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) save_audit(store.db(), names[i], audits[i]);
+  store.commit();
+  return audit_rows(store.db(), names, columns, options.limit, options.whole_texts);
+}
+
+}  // namespace fstore

@@ -1,0 +1,78 @@
+#include "api/check/check.h"
+
+#include <sqlite3.h>
+
+#include "api/check/check_parts.h"
+#include "base/strings.h"
+
+namespace fstore {
+
+namespace {
+
+/// As opposed to a lock or a full disk, which say nothing of what the store holds.
+bool is_of_content(const Error& error) {
+  const auto* sql = dynamic_cast<const SqlError*>(&error);
+  return sql == nullptr || (sql->code != SQLITE_BUSY && sql->code != SQLITE_FULL &&
+                            sql->code != SQLITE_IOERR && sql->code != SQLITE_NOMEM);
+}
+
+void check_file(Connection& db, Findings& findings) {
+  for (Statement faults = db.query("PRAGMA integrity_check(5)"); faults.next();) {
+    if (faults.text(0) == "ok") continue;
+    findings.add({"file", collapse_spaces(faults.text(0)),
+                  fmt::format("fstore check --rebuild, or else {}", restore_from_copy)});
+  }
+}
+
+}  // namespace
+
+void Findings::add_documents(const std::string& part, std::string_view problem,
+                             std::span<const std::int64_t> ids) {
+  if (ids.empty()) return;
+  std::vector<std::string> first;
+  for (const std::int64_t id : ids.first(std::min<std::size_t>(ids.size(), 5)))
+    first.push_back(std::to_string(id));
+  add({part, fmt::format("{}: {} (id {}{})", problem, counted(ids.size(), "document"),
+                         join(first, ", "), first.size() < ids.size() ? ", ..." : "")});
+}
+
+void Findings::examine(const std::string& part, const std::string& remedy,
+                       const std::function<void()>& look) {
+  try {
+    look();
+  } catch (const Error& error) {
+    if (!is_of_content(error)) throw;
+    // An error's own advice follows its semicolon.
+    add({part, std::string(split(error.what(), ";")[0]), remedy});
+  }
+}
+
+std::vector<Damage> find_damage(Store& store) {
+  const std::string by_rebuilding = Damage().remedy;
+  Findings findings;
+  findings.examine("file", restore_from_copy, [&] { check_file(store.db(), findings); });
+  if (!findings.all().empty()) return findings.all();
+  check_schema(store.db(), findings);
+  if (!findings.all().empty()) return findings.all();
+  findings.examine("edits", by_rebuilding, [&] { store.catch_up(); });
+  if (!findings.all().empty()) {
+    store.roll_back();
+    return findings.all();
+  }
+  check_references(store.db(), findings);
+  findings.examine("analyses", restore_from_copy, [&] { check_documents(store.db(), findings); });
+  check_models(store, findings);
+  return findings.all();
+}
+
+void rebuild_store(Store& store) {
+  store.start_repair();
+  store.db().run("REINDEX");
+  rebuild_schema(store.db());
+  delete_orphans(store.db());
+  rebuild_documents(store.db());
+  rebuild_models(store);
+  store.compact();
+}
+
+}  // namespace fstore

@@ -1,0 +1,177 @@
+#include "api/evaluate.h"
+
+#include <algorithm>
+#include <map>
+
+#include "api/select.h"
+#include "read/names.h"
+#include "store/evaluations.h"
+#include "store/predictions.h"
+
+namespace fstore {
+
+namespace {
+
+/// A stored model on a split, with a note if it is stale or has learnt from the documents.
+Evaluation score_stored_model(Store& store, const std::string& name, const std::string& split) {
+  const Assign assign = options_of<ModelRun>(store.db(), model_kind, name).recipe.assign;
+  const std::shared_ptr<Model> model = open_model(store, name);
+  Evaluation evaluation = evaluate_split(store, *model, assign, reading::normal_split(split));
+  const auto learnt = model->training_ids().all();
+  const std::size_t seen = std::ranges::count_if(
+      evaluation.ids, [&](std::int64_t id) { return std::ranges::binary_search(learnt, id); });
+  if (seen != 0) {
+    note("the model '{}' learnt from {} of these, so the figures flatter it", name,
+         counted(seen, "document"));
+  }
+  return evaluation;
+}
+
+Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
+  std::optional<Evaluation> stored = load_evaluation(db, options.model, options.stored_split());
+  if (!stored || options.confusions) {
+    fail(
+        "the model '{}' was trained with --all or --figures-only, so it has only the figures in "
+        "the view metrics",
+        options.model);
+  }
+  if (figures_are_stale(db, options.model, stored->split) == true)
+    note("the documents have changed since these figures were made; train the model again");
+  return std::move(*stored);
+}
+
+/// Over the categories that have a document in the split.
+std::optional<TTest> test_categories(const Metrics& a, const Metrics& b,
+                                     double CategoryMetrics::*figure) {
+  std::vector<double> of_a;
+  std::vector<double> of_b;
+  for (std::size_t i = 0; i < a.categories.size(); ++i) {
+    if (a.categories[i].positives == 0) continue;
+    of_a.push_back(a.categories[i].*figure);
+    of_b.push_back(b.categories[i].*figure);
+  }
+  return paired_t_test(of_b, of_a);
+}
+
+}  // namespace
+
+OptionList EvaluateOptions::options() {
+  return {model_name_option(model),
+          text_option("split", "NAME", "The split to score (default: test)", split),
+          flag_option("per-category", "Give each category's figures", per_category),
+          flag_option("confusions", "Count which labels are given in place of which", confusions),
+          number_option("folds", "K", "Cross-validate the model's recipe on the training split",
+                        folds, 2, 1000)};
+}
+
+std::string EvaluateOptions::stored_split() const {
+  return folds ? fmt::format("cv{}", *folds) : reading::normal_split(split.value_or("test"));
+}
+
+Evaluation evaluate(Store& store, const EvaluateOptions& options) {
+  Connection& db = store.db();
+  const std::string& name = options.model;
+  const auto run = options_of<ModelRun>(db, model_kind, name);
+  if (options.folds && options.split) fail("--folds uses the training split; leave out --split");
+  if (!options.folds && (run.all || run.figures_only)) return stored_figures(db, options);
+  Evaluation evaluation = options.folds ? cross_validate(run.recipe, store.session().training(),
+                                                         fold_catalog(store), *options.folds)
+                                        : score_stored_model(store, name, options.stored_split());
+
+  const std::int64_t id = id_of(db, model_kind, name);
+  if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
+    // Figures that changed unannounced, as with a table of extra features, put the rest in doubt.
+    if (figures_are_stale(db, name, evaluation.split) == false) mark_evaluations(db, name, true);
+    save_evaluation(db, id, evaluation);
+    if (!options.folds) {
+      save_predictions(db, id, *store.session().model(name), evaluation.ids, evaluation.scores,
+                       evaluation.assigned);
+    }
+    store.commit();
+  }
+  note_caveats(evaluation);
+  return evaluation;
+}
+
+std::vector<Confusion> confusions_of(const Evaluation& evaluation) {
+  const Labels& truth = evaluation.truth;
+  const std::uint32_t none = truth.categories.size();
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::int64_t> counts;
+  for (std::size_t row = 0; row < truth.rows(); ++row) {
+    const auto assigned = evaluation.assigned[row];
+    Indices missed;
+    Indices wrong;
+    for (const std::uint32_t label : truth.of_row[row]) {
+      if (std::ranges::count(assigned, label) == 0) missed.push_back(label);
+    }
+    for (const std::uint32_t label : assigned) {
+      if (!truth.has(row, label)) wrong.push_back(label);
+    }
+    if (missed.empty() != wrong.empty()) (missed.empty() ? missed : wrong).push_back(none);
+    for (const std::uint32_t category : missed) {
+      for (const std::uint32_t predicted : wrong) ++counts[{category, predicted}];
+    }
+  }
+  const auto name = [&](std::uint32_t category) {
+    return category == none ? std::nullopt : std::optional(truth.categories[category]);
+  };
+  std::vector<Confusion> confusions;
+  confusions.reserve(counts.size());
+  for (const auto& [pair, count] : counts)
+    confusions.push_back({name(pair.first), name(pair.second), count});
+  std::ranges::stable_sort(confusions, std::greater(), &Confusion::documents);
+  return confusions;
+}
+
+OptionList CompareOptions::options() {
+  return {text_option("split", "NAME", "The split to score", split), seed_option(seed)};
+}
+
+std::vector<Comparison> compare(Store& store, const std::string& a, const std::string& b,
+                                const CompareOptions& options) {
+  const Evaluation of_a = score_stored_model(store, a, options.split);
+  const Evaluation of_b = score_stored_model(store, b, options.split);
+  if (of_a.truth.categories != of_b.truth.categories || of_a.ids != of_b.ids)
+    fail("the two models have different categories; train both on the same documents");
+  const auto row = [&](const char* metric, double Metrics::*figure,
+                       double CategoryMetrics::*by_category) {
+    return Comparison{metric, of_a.metrics.*figure, of_b.metrics.*figure,
+                      test_categories(of_a.metrics, of_b.metrics, by_category)};
+  };
+  std::vector rows{row("micro_f1", &Metrics::micro_f1, &CategoryMetrics::f1),
+                   row("macro_f1", &Metrics::macro_f1, &CategoryMetrics::f1),
+                   row("micro_breakeven", &Metrics::micro_breakeven, &CategoryMetrics::breakeven)};
+  rows[0].interval =
+      micro_f1_difference_interval(document_counts(of_b.assigned, of_b.truth),
+                                   document_counts(of_a.assigned, of_a.truth), {options.seed});
+  return rows;
+}
+
+Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
+                          const std::string& split) {
+  const std::shared_ptr<Dataset> documents = store.session().split(split);
+  if (documents->labels.of_row.items.empty()) {
+    fail(
+        "the split '{}' has no labelled documents; see fstore info, or cross-validate with eval "
+        "--folds 5",
+        split);
+  }
+  Evaluation evaluation = evaluate_model(model, assign, documents);
+  evaluation.split = split;
+  return evaluation;
+}
+
+void note_caveats(const Evaluation& evaluation) {
+  constexpr std::size_t few = 20;
+  if (evaluation.documents == 0) {
+    note("there are too few documents to hold any out, so there are no figures");
+  } else if (evaluation.documents < few) {
+    note("these figures rest on only {}, so they say little",
+         counted(evaluation.documents, "document"));
+  }
+  if (evaluation.unseen_labels == 0) return;
+  note("{} of a category that the model does not know, and in none of these figures",
+       counted(evaluation.unseen_labels, "label is", "labels are"));
+}
+
+}  // namespace fstore

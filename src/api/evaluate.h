@@ -1,0 +1,60 @@
+#pragma once
+
+#include "api/train.h"
+#include "evaluate/significance.h"
+
+namespace fstore {
+
+struct EvaluateOptions {
+  std::string model = "default";
+  std::optional<std::string> split;  // `test` if unset
+  bool per_category = false;
+  bool confusions = false;
+  std::optional<std::size_t> folds;
+
+  OptionList options();
+
+  /// The name that the figures are stored under.
+  std::string stored_split() const;
+};
+
+/// Scores a stored model on a split, or cross-validates its recipe, and stores the figures if it
+/// can. A model that has no weights, or has learnt from every split, gives its stored figures.
+Evaluation evaluate(Store& store, const EvaluateOptions& options = {});
+
+/// How often one label was given in place of another. Either may be absent.
+struct Confusion {
+  std::optional<std::string> category;
+  std::optional<std::string> predicted;
+  std::int64_t documents;
+};
+
+/// The commonest first.
+std::vector<Confusion> confusions_of(const Evaluation& evaluation);
+
+struct CompareOptions {
+  std::string split = "test";
+  std::uint32_t seed = 0;
+
+  OptionList options();
+};
+
+struct Comparison {
+  std::string metric;
+  double a;
+  double b;
+  std::optional<TTest> test;
+  std::optional<Interval> interval;  // of b - a
+};
+
+std::vector<Comparison> compare(Store& store, const std::string& a, const std::string& b,
+                                const CompareOptions& options = {});
+
+/// Throws if the split has no label.
+Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
+                          const std::string& split);
+
+/// Notes labels that the model could not have given, and figures that rest on few documents.
+void note_caveats(const Evaluation& evaluation);
+
+}  // namespace fstore

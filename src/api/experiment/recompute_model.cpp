@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <map>
+
+#include "api/check/check_parts.h"
+#include "api/experiment/differences.h"
+#include "api/experiment/recompute.h"
+#include "api/experiment/steps.h"
+#include "api/train.h"
+#include "base/strings.h"
+#include "store/evaluations.h"
+#include "store/models.h"
+#include "store/runs.h"
+
+namespace fstore {
+
+namespace {
+
+constexpr Aspect model_aspects[] = {
+    {"run",
+     "SELECT data_digest, options, seed, command FROM runs WHERE kind = 'model' AND name = ?"},
+    {"model",
+     "SELECT learner, single_label, categories, features, documents, layout "
+     "FROM models WHERE name = ?"},
+    {"categories",
+     "SELECT position, category FROM model_categories "
+     "WHERE model_id = (SELECT id FROM models WHERE name = ?) ORDER BY position",
+     1},
+    {"scored documents",
+     "SELECT split, data_digest FROM evaluations "
+     "WHERE model_id = (SELECT id FROM models WHERE name = ?) ORDER BY split",
+     1},
+    {"metrics", "SELECT * FROM metrics WHERE model = ? ORDER BY split", 2},
+    {"category_metrics", "SELECT * FROM category_metrics WHERE model = ? ORDER BY split, category",
+     3}};
+
+/// `train` makes one evaluation. `eval` made the others, on a split or by cross-validation.
+void evaluate_again(Store& store, const std::string& name, const StringMap& bases) {
+  Connection& db = store.db();
+  const Recipe recipe = options_of<ModelRun>(db, model_kind, name).recipe;
+  const std::int64_t id = id_of(db, model_kind, name);
+  const StringMap done = evaluation_bases(db, id);
+  for (const auto& [split, basis] : bases) {
+    if (done.contains(split)) continue;
+    if (basis == "model") {
+      save_evaluation(db, id, evaluate_split(store, *load_model(db, id), recipe.assign, split));
+    } else if (split.starts_with("cv")) {
+      const auto folds = parse_number<std::size_t>(split.substr(2), 2, 1000);
+      save_evaluation(
+          db, id, cross_validate(recipe, store.session().training(), fold_catalog(store), folds));
+    }
+  }
+}
+
+struct StoredPrediction {
+  std::string scores;
+  Indices assigned;
+};
+
+/// By split, and then by document.
+using Predictions = std::map<std::string, std::map<std::int64_t, StoredPrediction>>;
+
+Predictions load_predictions(Connection& db, std::int64_t model_id) {
+  Predictions predictions;
+  Statement rows = db.query(
+      "SELECT split, document_id, scores, label.value FROM packed_predictions "
+      "JOIN documents AS d ON d.id = document_id LEFT JOIN json_each(assigned) AS label "
+      "WHERE model_id = ?",
+      model_id);
+  while (rows.next()) {
+    StoredPrediction& prediction = predictions[std::string(rows.text(0))][rows.integer(1)];
+    prediction.scores = rows.text(2);
+    if (!rows.is_null(3)) prediction.assigned.push_back(rows.integer(3));
+  }
+  return predictions;
+}
+
+/// Labels are kept by the model's decision or, with --assign proportional, in proportion.
+void compare_predictions(const Predictions& stored, const Model& model, Session& session,
+                         Differences& differences) {
+  for (const auto& of_split : stored) {
+    std::vector<std::int64_t> ids;
+    for (const auto& [id, prediction] : of_split.second) ids.push_back(id);
+    const auto documents = session.documents(ids);
+    const Scores scores = model.score(*documents);
+    const auto first_unlike = [&](const Ragged<std::uint32_t>& assigned) {
+      std::size_t row = 0;
+      for (const auto& [id, prediction] : of_split.second) {
+        if (!holds_scores(prediction.scores, scores[row]) ||
+            !std::ranges::equal(prediction.assigned, assigned[row])) {
+          break;
+        }
+        ++row;
+      }
+      return row;
+    };
+    std::size_t row = first_unlike(model.decision().assign_all(scores));
+    if (row != ids.size())
+      row = std::max(row, first_unlike(assign_proportionally(scores, model.shares())));
+    if (row == ids.size()) continue;
+    differences.push_back(fmt::format("predictions: those of document {} differ", ids[row]));
+  }
+}
+
+}  // namespace
+
+Differences recompute_model(Store& store, const Run& run, const StringMap& options) {
+  const std::string& name = run.name;
+  Connection& db = store.db();
+  const std::int64_t id = id_of(db, model_kind, name);
+  respell_run(db, model_kind, run, parse_options<ModelRun>(run.options).options());
+  mark_evaluations(db, name, false);  // the digests decide
+  const Snapshot stored(db, model_aspects, name);
+  const Predictions predictions = load_predictions(db, id);
+  std::shared_ptr<Model> weights;
+  if (db.text("SELECT layout FROM models WHERE id = ?", id)) {
+    weights = load_model(db, id);
+    weights->parts().fetch_all();
+  }
+  const StringMap bases = evaluation_bases(db, id);
+
+  auto asked = parse_options<TrainOptions>(options);
+  asked.name = name;
+  train(store, asked);
+  evaluate_again(store, name, bases);
+  Differences differences;
+  stored.compare(differences);
+  if (weights || !predictions.empty()) {
+    const std::shared_ptr<Model> model = load_model(db, id_of(db, model_kind, name));
+    if (weights) compare_weights(*weights, *model, store.session(), differences);
+    compare_predictions(predictions, *model, store.session(), differences);
+  }
+  return differences;
+}
+
+}  // namespace fstore

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "api/experiment/experiment.h"
+
+namespace fstore {
+
+/// `name` is a .toml file, or an experiment that the store holds. `settings` override parameters.
+Experiment find_experiment(Store& store, const std::string& name, const StringMap& settings = {});
+
+/// Takes the steps whose results the store lacks, committing each, and then gives every table.
+std::vector<Table> run_experiment(Store& store, const Experiment& experiment);
+
+}  // namespace fstore

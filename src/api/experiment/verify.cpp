@@ -1,0 +1,154 @@
+#include <algorithm>
+#include <map>
+
+#include "api/check/check_parts.h"
+#include "api/experiment/recompute.h"
+#include "api/experiment/steps.h"
+#include "api/experiment/stored.h"
+#include "api/experiment/verify.h"
+#include "base/monitor.h"
+#include "base/strings.h"
+#include "store/documents.h"
+#include "store/evaluations.h"
+#include "store/refresh.h"
+#include "store/runs.h"
+
+namespace fstore {
+
+namespace {
+
+using Key = std::pair<std::string, std::string>;  // a kind and a name
+
+/// Something that the store says it has made, and what became of the claim.
+struct Claim {
+  Key key;
+  std::function<Differences()> recompute;
+  bool marked_stale = false;
+  std::vector<Key> inputs;
+  Differences differences;
+
+  void examine() {
+    Findings failures;
+    failures.examine("", "", [&] { differences = recompute(); });
+    for (const Damage& failure : failures.all()) {
+      differences.push_back("cannot be recomputed: " + failure.problem);
+    }
+  }
+};
+
+/// With the options of an experiment's step, if one made it, so that the file is held to its word.
+/// A search is not repeated: its run has the options that it found.
+Differences recompute_run(Store& store, const Run& run, const std::optional<Request>& request) {
+  const NamedKind& kind = named_kind(run.kind);
+  if (kind == analysis_kind) return recompute_analysis(store, run, run.options);
+  const StringMap& options =
+      request && !request->options.contains("tune") ? request->options : run.options;
+  return (kind == model_kind ? recompute_model : recompute_feature_set)(store, run, options);
+}
+
+std::vector<Claim> claims_of_runs(Store& store) {
+  Connection& db = store.db();
+  std::vector<Claim> claims;
+  for (const Run& run : all_runs(db)) {
+    const bool stale_model =
+        run.kind == model_kind.noun &&
+        (figures_are_stale(db, run.name) == true || is_stale(db, model_kind, run.name));
+    claims.push_back({{run.kind, run.name},
+                      [&store, run, request = request_for(db, run.kind, run.name)] {
+                        return recompute_run(store, run, request);
+                      },
+                      run.stale || stale_model});
+  }
+  return claims;
+}
+
+std::vector<Claim> examine_experiments(Store& store) {
+  std::vector<Claim> claims;
+  for (const std::string& name : experiment_names(store.db()))
+    claims.push_back({{"experiment", name}});
+  for (Claim& claim : claims) {
+    claim.recompute = [&] {
+      const Experiment experiment = load_experiment(store.db(), claim.key.second);
+      for (const Step& step : experiment.steps) {
+        claim.inputs.emplace_back((step.kind->makes ? *step.kind->makes : model_kind).noun,
+                                  step.name);
+      }
+      return recompute_experiment(store, experiment);
+    };
+    claim.examine();
+  }
+  return claims;
+}
+
+/// Experiments are examined first, while the store still holds what they read, and listed last.
+std::vector<Claim> examine_all(Store& store) {
+  std::vector<Claim> claims = claims_of_runs(store);
+  std::vector<Claim> experiments = examine_experiments(store);
+  std::map<Key, bool> failed;  // and whether its data has changed
+  Progress progress("verifying", claims.size());
+  for (Claim& claim : claims) {
+    claim.examine();
+    if (!claim.differences.empty()) failed[claim.key] = claim.marked_stale;
+    progress.advance();
+  }
+  for (Claim& experiment : experiments) {
+    std::vector<std::string> names;
+    for (const Key& input : experiment.inputs) {
+      if (!failed.contains(input)) continue;
+      names.push_back(input.second);
+      experiment.marked_stale |= failed[input];
+    }
+    if (!names.empty()) experiment.differences.push_back("it rests on " + some_of(names));
+    claims.push_back(std::move(experiment));
+  }
+  return claims;
+}
+
+void check_runs(Connection& db, const std::string& path) {
+  const std::vector<Run> runs = all_runs(db);
+  if (all_document_ids(db).empty() && std::ranges::count(runs, "", &Run::data_digest) != 0) {
+    fail(
+        "{}: an exported model, without the documents that it could be made again from; fstore "
+        "check tests it for damage",
+        path);
+  }
+  const std::string versions = current_versions(db);
+  const auto other =
+      std::ranges::find_if(runs, [&](const Run& run) { return run.versions != versions; });
+  if (other != runs.end())
+    note("some of it was made with {}, and this is {}", other->versions, versions);
+}
+
+}  // namespace
+
+std::vector<Verified> verify(Store& store) {
+  store.copy_as_found();
+  Findings schema;
+  disarm_schema(store.db(), schema);
+  if (schema.all().empty()) check_schema(store.db(), schema);
+  std::vector<Damage> damage = schema.all();
+  std::vector<Claim> claims;
+  if (damage.empty()) {
+    check_runs(store.db(), store.path());
+    refresh(store.db());
+    damage = find_damage(store);
+    redirect_notes([](const std::string&) {}, [&] { claims = examine_all(store); });
+  }
+
+  std::vector<Verified> results;
+  results.reserve(damage.size() + claims.size());
+  for (const Damage& fault : damage)
+    results.push_back({"store", fault.part, "damaged", fault.problem});
+  for (const Claim& claim : claims) {
+    const bool changed = claim.marked_stale && !claim.differences.empty();
+    results.push_back(
+        {claim.key.first, claim.key.second,
+         claim.differences.empty() ? "ok"
+         : changed                 ? "data changed"
+                                   : "differs",
+         changed ? "what it was made from has changed since" : join(claim.differences, "; ")});
+  }
+  return results;
+}
+
+}  // namespace fstore

@@ -1,0 +1,130 @@
+#include "api/export/export.h"
+
+#include <algorithm>
+
+#include "base/json_value.h"
+
+namespace fstore {
+
+namespace {
+
+using Format = ExportOptions::Format;
+
+constexpr Choice<Format> formats[] = {{"libsvm", Format::libsvm},
+                                      {"mtx", Format::mtx},
+                                      {"fasttext", Format::fasttext},
+                                      {"jsonl", Format::jsonl},
+                                      {"model", Format::model}};
+constexpr Choice<Format> extensions[] = {{".svm .libsvm", Format::libsvm},
+                                         {".mtx", Format::mtx},
+                                         {".ft", Format::fasttext},
+                                         {".jsonl", Format::jsonl},
+                                         {".db", Format::model}};
+
+Format format_of(const ExportOptions& options) {
+  if (options.format) return *options.format;
+  for (const auto& [endings, format] : extensions) {
+    for (const std::string_view ending : split(endings, " ")) {
+      if (options.output.ends_with(ending)) return format;
+    }
+  }
+  fail("say what to write, with --format {}", choice_names(formats, "|"));
+}
+
+/// An option that would have no effect is more likely a misunderstanding than a habit.
+void refuse_idle_options(const ExportOptions& options, Format chosen) {
+  const bool is_matrix = chosen == Format::libsvm || chosen == Format::mtx;
+  const StringMap given = format_options(options);
+  const auto allow = [&](std::string_view name, bool applies) {
+    if (given.contains(name) && !applies)
+      fail("--{} has no use in this export; see fstore export --help", name);
+  };
+  allow("features", is_matrix);
+  allow("model", chosen == Format::model || (is_matrix && !options.features));
+  allow("category", chosen == Format::libsvm);
+  allow("split", chosen != Format::model);
+  allow("where", chosen != Format::model);
+}
+
+/// With all that fastText takes for a space, a label or the end of a line made harmless.
+std::string fasttext_words(std::string text) {
+  std::ranges::replace(text, '\0', ' ');
+  text = replace_all(replace_all(text, "__label__", "__label_ _"), "</s>", "</s >");
+  return std::string(trim(collapse_spaces(text)));
+}
+
+void export_fasttext(Connection& db, const Dataset& documents, OutputFile& file) {
+  std::vector<std::string> labels;
+  StringMap written_for;
+  for (const std::string& category : documents.labels.categories) {
+    labels.push_back("__label__" + replace_all(fasttext_words(category), " ", "_"));
+    const auto [first, is_new] = written_for.try_emplace(labels.back(), category);
+    if (!is_new)
+      fail("the categories '{}' and '{}' would both be {}; rename one", first->second, category,
+           labels.back());
+  }
+  DocumentReader reader(db);
+  for (std::size_t row = 0; row < documents.rows(); ++row) {
+    const StoredDocument document = reader[documents.ids[row]];
+    for (const std::uint32_t category : documents.labels.of_row[row])
+      file.write(labels[category] + ' ');
+    file.write(fasttext_words(fmt::format("{} {}", document.title, document.text)) + '\n');
+  }
+  file.finish();
+}
+
+void export_json_lines(Connection& db, const Dataset& documents, OutputFile& file) {
+  DocumentReader reader(db);
+  for (std::size_t row = 0; row < documents.rows(); ++row) {
+    const StoredDocument document = reader[documents.ids[row]];
+    nlohmann::ordered_json line{{"id", document.key},
+                                {"split", document.split},
+                                {"title", document.title},
+                                {"text", document.text},
+                                {"labels", documents.labels.names(row)}};
+    if (document.meta) {
+      const auto parsed = nlohmann::ordered_json::parse(*document.meta, nullptr, false);
+      line["meta"] = parsed.is_discarded() ? nlohmann::ordered_json(*document.meta) : parsed;
+    }
+    file.write(dump<nlohmann::ordered_json>(line) + '\n');
+  }
+  file.finish();
+}
+
+}  // namespace
+
+OptionList ExportOptions::options() {
+  return OptionList{
+             text_option("output", "FILE", "Write this file; - is standard output", output),
+             choice_option("format", "What to write; by default what the file's extension says",
+                           format, formats),
+             text_option("model", "NAME", "The model to use (default: default)", model),
+             text_option("features", "SET",
+                         "For a matrix: this feature set's counts, not a model's weighted vectors",
+                         features),
+             text_option("category", "NAME", "For LIBSVM: label this category +1 and all else -1",
+                         category)} +
+         documents.options();
+}
+
+void export_data(Store& store, const ExportOptions& options) {
+  const Format chosen = format_of(options);
+  refuse_idle_options(options, chosen);
+  if (chosen == Format::model && options.output == "-")
+    fail("a model is written to a file; pass -o FILE.db");
+  OutputFile file(options.output, store.path());
+  file.replace_only(choice_name(extensions, chosen));
+  if (chosen == Format::model) return export_model(store, options, file);
+
+  const std::shared_ptr<Dataset> documents =
+      store.session().documents_where(options.documents.condition());
+  if (documents->rows() == 0) fail("no stored document matches; fstore info lists the splits");
+  if (chosen == Format::libsvm) export_libsvm(store, options, *documents, file);
+  if (chosen == Format::mtx) export_matrix_market(store, options, *documents, file);
+  if (chosen == Format::fasttext) export_fasttext(store.db(), *documents, file);
+  if (chosen == Format::jsonl) export_json_lines(store.db(), *documents, file);
+  if (!file.is_stream())
+    note("wrote {} to {}", counted(documents->rows(), "document"), options.output);
+}
+
+}  // namespace fstore

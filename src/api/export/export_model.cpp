@@ -1,0 +1,56 @@
+// A new store that holds one model, and nothing else of the data that it learnt from.
+
+#include <sqlite3.h>
+
+#include "api/export/export.h"
+#include "api/train.h"
+#include "store/format.h"
+#include "store/models.h"
+#include "store/runs.h"
+
+namespace fstore {
+
+namespace {
+
+Model without_training_ids(const Model& model) {
+  Parts parts = model.parts();
+  parts.put("documents", std::vector<std::int64_t>());
+  return Model(std::move(parts));
+}
+
+}  // namespace
+
+void export_model(Store& store, const ExportOptions& options, OutputFile& file) {
+  const std::string name = options.model.value_or("default");
+  const std::shared_ptr<Model> model = open_model(store, name);
+  require_text_alone(*model);
+  if (std::holds_alternative<KnnOptions>(model->learner())) {
+    fail(
+        "the model '{}' is kNN, which consists of its training documents' terms and labels; export "
+        "another learner's",
+        name);
+  }
+  Run run = run_of(store.db(), model_kind, name);
+  if (parse_options<ModelRun>(run.options).recipe.min_documents == 1)
+    send_note(
+        "the model keeps terms that only one document has; "
+        "train it with --min-documents 2 to leave them out");
+
+  Connection fresh(":memory:", SQLite::OPEN_READWRITE);
+  fresh.run("PRAGMA page_size = 2048");  // most of its tables are empty, and each takes a page
+  create_store(fresh);
+  save_model(fresh, name, without_training_ids(*model), true);
+  fresh.run("UPDATE models SET documents = ?", model->training_ids().size());
+  run.data_digest.clear();  // it would confirm a guess at the training data
+  insert_run(fresh, run);
+
+  sqlite3_int64 size = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> bytes(
+      sqlite3_serialize(fresh.getHandle(), "main", &size, 0), sqlite3_free);
+  if (!bytes) throw std::bad_alloc();
+  file.write({reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)});
+  file.finish();
+  note("wrote the model '{}' to {}", name, options.output);
+}
+
+}  // namespace fstore

@@ -1,0 +1,178 @@
+#include "api/ingest.h"
+
+#include <sqlite3.h>
+
+#include <filesystem>
+
+#include "api/label_advice.h"
+#include "base/parallel.h"
+#include "store/column_names.h"
+#include "store/documents.h"
+#include "store/indexing.h"
+#include "store/refresh.h"
+#include "store/runs.h"
+#include "store/splits.h"
+
+namespace fstore {
+
+namespace {
+
+bool has_users_triggers(Connection& db) {
+  return db
+      .integer("SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND name NOT GLOB 'fstore_*'")
+      .has_value();
+}
+
+/// New rows are dealt with here, so checking and logging each would be wasted.
+class WithoutChecks {
+ public:
+  WithoutChecks(Connection& db, bool with_triggers) : db_(db) { set(with_triggers, false); }
+  ~WithoutChecks() { set(true, true); }
+
+ private:
+  void set(bool triggers, bool foreign_keys) const {
+    sqlite3_db_config(db_.getHandle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, int{triggers}, nullptr);
+    sqlite3_db_config(db_.getHandle(), SQLITE_DBCONFIG_ENABLE_FKEY, int{foreign_keys}, nullptr);
+  }
+
+  Connection& db_;
+};
+
+/// Reads on this thread while another writes the batch before.
+DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::string>& paths,
+                                        const IngestOptions& options) {
+  constexpr std::size_t batch_bytes = 1 << 20;
+  constexpr std::size_t batch_records = 1024;
+  DocumentWriter writer(store.db(), options.update);
+  Keyer keyer(options.prefix);
+  Progress progress("reading documents");
+  std::vector<KeyedRecord> filling;
+  std::vector<KeyedRecord> writing;
+  std::size_t bytes = 0;
+  ColumnNames columns = load_column_names(store.db());
+  Background background;
+  const auto hand_over = [&] {
+    background.wait();
+    progress.advance(filling.size());
+    writing.swap(filling);
+    background.start([&] { writer.write(writing); });
+    filling.clear();
+    bytes = 0;
+  };
+  const auto take = [&](Record&& record) {
+    bytes += record.text.size();
+    filling.push_back(keyer.keyed(std::move(record)));
+    if (bytes >= batch_bytes || filling.size() >= batch_records) hand_over();
+  };
+  read_records(paths, options.read, Purpose::ingest, take, send_note, &columns);
+  hand_over();
+  background.wait();
+  save_column_names(store.db(), columns);
+  return std::move(writer.outcome());
+}
+
+void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
+  const auto note = [&](std::size_t count, std::string_view noun, std::string_view what) {
+    if (count != 0) send_note(fmt::format("{} {}", counted(count, noun), what));
+  };
+  note(outcome.dropped_labels, "label", "replaced or removed");
+  note(outcome.kept_fixes, "document", "kept labels edited in SQL, as the file's have not changed");
+  note(outcome.kept_for_new_text, "document", "got a new text and kept the old labels");
+  if (outcome.added.empty()) return;
+  note(count_known_texts(store.db(), outcome.added), "new document",
+       "had a text that the store already held; fstore audit lists copies");
+}
+
+void report(Store& store, const DocumentWriter::Outcome& outcome, std::size_t negatives) {
+  std::vector<std::string> splits;
+  for (const auto& [split, count] : outcome.by_split) {
+    if (count != 0) splits.push_back(counted(count, split, split));
+  }
+  std::string message = fmt::format("stored {}", counted(outcome.added.size(), "new document"));
+  if (!splits.empty()) message += fmt::format(" ({})", join(splits, ", "));
+  if (outcome.updated != 0) message += fmt::format(", replaced {}", outcome.updated);
+  if (outcome.unchanged != 0)
+    message += fmt::format(", passed over {} already there", outcome.unchanged);
+  send_note(message);
+  note_surprises(store, outcome);
+
+  if (negatives != 0)
+    note("{} with no label: taken to be in none of the categories", counted(negatives, "document"));
+  const auto waiting = outcome.by_split.find(unlabelled_split);
+  if (waiting != outcome.by_split.end() && waiting->second != 0)
+    note("{} with no label: taken to be not labelled yet", counted(waiting->second, "document"));
+}
+
+}  // namespace
+
+OptionList IngestOptions::options() {
+  OptionList of_analysis = analysis.options();
+  for (Option& option : of_analysis) {
+    option.parse = [this, parse = option.parse](const std::string& text) {
+      parse(text);
+      check_analysis = true;
+    };
+  }
+  return read.options() +
+         OptionList{
+             flag_option("update", "Replace documents whose key the store has with other content",
+                         update),
+             text_option("prefix", "TEXT",
+                         "Put this before every key, to keep two files' ids apart", prefix)} +
+         of_analysis;
+}
+
+IngestResult ingest(Store& store, const std::vector<std::string>& paths,
+                    const IngestOptions& options) {
+  Connection& db = store.db();
+  const std::vector<StoredAnalysis> analyses = all_analyses(db);
+  const bool wants_analysis = analyses.empty() || options.check_analysis;
+  if (wants_analysis) options.analysis.analysis();  // a wrong option fails before the long work
+
+  DocumentWriter::Outcome outcome;
+  std::size_t negatives = 0;
+  {
+    // The user's triggers must fire, and may edit any row.
+    const bool by_edits = has_users_triggers(db);
+    const WithoutChecks unchecked(db, by_edits || options.update);
+    outcome = store_documents(store, paths, options);
+    const std::vector<std::string> moved_from = settle_blank_labels(db, outcome.blank);
+    for (const std::string& split : moved_from) --outcome.by_split[split];
+    outcome.by_split[std::string(unlabelled_split)] += moved_from.size();
+    negatives = outcome.blank.size() - moved_from.size();
+    if (outcome.added.size() + outcome.updated + outcome.unchanged == 0) {
+      fail("{}: found no documents", join(paths, ", "));
+    }
+    if (by_edits) {
+      refresh(db);
+    } else if (!outcome.added.empty()) {
+      db.run("DELETE FROM edits WHERE document_id >= ?", outcome.added[0]);
+      std::set<std::string, std::less<>> splits;
+      for (const auto& [split, count] : outcome.by_split) {
+        if (count != 0) splits.insert(split);
+      }
+      splits_changed(db, splits);
+      for (const StoredAnalysis& analysis : analyses) index_documents(db, analysis, outcome.added);
+      record_texts_digest(db, recorded_texts_digest(db) + outcome.text_hashes);
+    }
+    if (wants_analysis) add_analysis(db, "default", options.analysis);
+  }
+  refresh(db);
+  report(store, outcome, negatives);
+  const CategoryNames categories(db);
+  if (!outcome.added.empty()) std::ranges::for_each(label_advice(categories), send_note);
+  return {std::move(outcome), categories.size()};
+}
+
+/// A little input is written in one go at the end, which spares writing it twice.
+Access ingest_access(const std::vector<std::string>& paths) {
+  constexpr std::uintmax_t little = 8 << 20;
+  std::uintmax_t bytes = 0;
+  for (const std::string& path : paths) {
+    std::error_code not_a_file;
+    bytes += std::min(little, std::filesystem::file_size(path, not_a_file));
+  }
+  return bytes < little ? Access::write : Access::long_write;
+}
+
+}  // namespace fstore

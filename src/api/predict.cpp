@@ -1,0 +1,155 @@
+#include "api/predict.h"
+
+#include <algorithm>
+
+#include "api/train.h"
+#include "store/column_names.h"
+#include "store/predictions.h"
+#include "store/runs.h"
+
+namespace fstore {
+
+namespace {
+
+/// Saved labels are the model's own, so that they agree with its figures.
+void require_own_labels(Connection& db, const PredictOptions& options) {
+  if (const StringMap others = format_options(options.labels); !others.empty())
+    fail("--save keeps the model's own labels; leave out --{}, or --save", others.begin()->first);
+  if (options_of<ModelRun>(db, model_kind, options.model).recipe.assign == Assign::proportional)
+    fail(
+        "--save would mix other labels with those of --assign proportional; use fstore eval "
+        "--split");
+}
+
+/// Scores one batch on other threads while the next is read.
+class RecordPredictor {
+ public:
+  RecordPredictor(Session& session, const Model& model, const LabelOptions& options,
+                  const TakePrediction<Record>& take)
+      : session_(session),
+        model_(model),
+        one_batch_(options.proportional),
+        labeller_(model, options),
+        scorer_(model),
+        take_(take) {}
+
+  void add(Record&& record) {
+    bytes_ += record.text.size();
+    filling_.push_back(std::move(record));
+    if (one_batch_ || (bytes_ < 1 << 20 && filling_.size() < 2048)) return;
+    model_.parts().fetch_all();  // here, because only this thread may read the store
+    background_.wait();
+    const std::vector<Record> scored = std::exchange(scoring_, std::exchange(filling_, {}));
+    const std::vector<Prediction> labelled = std::move(labelled_);
+    bytes_ = 0;
+    background_.start([this] { labelled_ = label(scoring_); });
+    hand_over(scored, labelled);
+  }
+
+  void finish() {
+    background_.wait();
+    hand_over(scoring_, labelled_);
+    {
+      const auto reading = session_.reading_models();
+      labelled_ = label(filling_);
+    }
+    hand_over(filling_, labelled_);
+    labeller_.note_unknown();
+  }
+
+ private:
+  std::vector<Prediction> label(const std::vector<Record>& records) {
+    std::vector<Text> texts;
+    texts.reserve(records.size());
+    for (const Record& record : records) texts.push_back({record.title, record.text});
+    return labeller_.label(scorer_.score(texts));
+  }
+
+  void hand_over(const std::vector<Record>& records, const std::vector<Prediction>& labelled) {
+    for (std::size_t i = 0; i < records.size(); ++i) take_(records[i], labelled[i], model_);
+    progress_.advance(records.size());
+  }
+
+  Session& session_;
+  const Model& model_;
+  bool one_batch_;
+  Labeller labeller_;
+  TextScorer scorer_;
+  const TakePrediction<Record>& take_;
+  std::vector<Record> filling_;
+  std::vector<Record> scoring_;
+  std::vector<Prediction> labelled_;
+  std::size_t bytes_ = 0;
+  Progress progress_{"labelling documents"};
+  Background background_;  // last, so that it stops before what it uses is gone
+};
+
+}  // namespace
+
+OptionList PredictOptions::options() {
+  return OptionList{model_name_option(model)} + labels.options() +
+         OptionList{
+             text_option("where", "SQL", "Label the stored documents that meet this condition",
+                         where),
+             flag_option("save", "Keep the stored documents' predictions in the view predictions",
+                         save)} +
+         read.options();
+}
+
+DocumentChoice PredictOptions::stored_documents() const {
+  return {read.split.empty() ? std::nullopt : std::optional(read.split), where};
+}
+
+void predict_files(Store& store, const std::vector<std::string>& paths,
+                   const PredictOptions& options, const TakePrediction<Record>& take) {
+  if (options.save) fail("--save is for stored documents; add --split or --where");
+  const std::shared_ptr<Model> model = open_model(store, options.model);
+  // The model keeps what it reads, and fresh memory for SQLite's cache costs more than it saves.
+  store.db().run("PRAGMA cache_size = 16");
+  ColumnNames columns = load_column_names(store.db());
+  RecordPredictor predictor(store.session(), *model, options.labels, take);
+  store.commit();  // input may be slow to come, and a writer should not have to wait for it
+  read_records(
+      paths, options.read, Purpose::predict,
+      [&](Record&& record) { predictor.add(std::move(record)); }, send_note, &columns);
+  predictor.finish();
+}
+
+void predict_stored(Store& store, const PredictOptions& options,
+                    const TakePrediction<StoredDocument>& take) {
+  if (options.save) {
+    require_own_labels(store.db(), options);
+    store.start_writing();
+  }
+  Connection& db = store.db();
+  const std::shared_ptr<Model> model = open_model(store, options.model);
+  const Labeller labeller(*model, options.labels);
+  const DocumentChoice choice = options.stored_documents();
+  if (choice.split) require_split(db, *choice.split);
+  const std::vector<std::int64_t> chosen = store.session().documents_where(choice.condition())->ids;
+  if (chosen.empty()) note("no stored document matches; fstore info lists the splits");
+
+  const auto each_batch = [&](const auto& visit) {
+    const std::size_t batch = options.labels.proportional ? chosen.size() : 8192;
+    for (std::size_t first = 0; first < chosen.size(); first += batch) {
+      const auto ids = std::span(chosen).subspan(first, std::min(batch, chosen.size() - first));
+      visit(ids, model->score(*store.session().documents(ids)));
+    }
+  };
+  if (options.save) {
+    // This is a pass of its own, so that nothing is lost if the output is cut short.
+    const std::int64_t id = id_of(db, model_kind, options.model);
+    each_batch([&](auto ids, const Scores& scores) {
+      save_predictions(db, id, *model, ids, scores, model->decision().assign_all(scores));
+    });
+    store.commit();
+  }
+  DocumentReader documents(db);
+  each_batch([&](auto ids, const Scores& scores) {
+    const std::vector<Prediction> labelled = labeller.label(scores);
+    for (std::size_t i = 0; i < ids.size(); ++i) take(documents[ids[i]], labelled[i], *model);
+  });
+  labeller.note_unknown();
+}
+
+}  // namespace fstore

@@ -1,0 +1,163 @@
+#include "api/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/embedded.h"
+#include "base/interner.h"
+#include "store/wordings.h"
+
+namespace fstore {
+
+namespace {
+
+std::optional<std::int64_t> term_limit(Dataset& training, const Analysis& analysis,
+                                       const RankOptions& options, RankFor purpose) {
+  if (options.limit) return options.limit == no_limit ? std::nullopt : options.limit;
+  if (options.reduce)
+    return std::llround(training.terms(analysis, {1, options.fields}).size() *
+                        (1 - *options.reduce));
+  if (options.cutoff) return std::nullopt;
+  if (purpose == RankFor::listing) return 20;
+  return options.by == "novelty" ? std::nullopt : std::optional(1000);
+}
+
+std::string_view query_for(const RankOptions& options, RankFor purpose, bool limited) {
+  const bool by_category = options.category || options.per_category;
+  if (options.by == "novelty") {
+    if (!by_category) return "queries/select_novelty.sql";
+    return purpose == RankFor::listing || limited ? "queries/top_novelty.sql"
+                                                  : "queries/select_novelty_by_category.sql";
+  }
+  if (options.window || options.most) fail("--window and --most need --by novelty");
+  if (options.by == "conditional")
+    return by_category ? "queries/top_conditional_by_category.sql" : "queries/top_conditional.sql";
+  if (by_category) return "queries/top_terms_by_category.sql";
+  return options.by == "documents" ? "queries/common_terms.sql" : "queries/top_terms.sql";
+}
+
+Statement ranking_query(Store& store, Dataset& training, const RankOptions& options,
+                        RankFor purpose) {
+  training.require_labels();
+  const auto limit =
+      term_limit(training, store.session().analysis(options.analysis).analysis, options, purpose);
+  Statement query =
+      store.db().query(embedded(query_for(options, purpose, limit || options.cutoff)));
+  query.set(":limit", or_null(limit))
+      .set(":analysis", options.analysis)
+      .set(":fields", std::string(name_of(options.fields)))
+      .set(":measure", options.by)
+      .set(":combine", choice_name(combine_names, options.combine))
+      .set(":window", or_null(options.window))
+      .set(":most", or_null(options.most))
+      .set(":cutoff", or_null(options.cutoff))
+      .set(":min_documents", or_null(options.min_documents));
+  const std::vector<std::string>& categories = training.labels.categories;
+  if (options.category)
+    query.set(":category", categories[find_category(categories, *options.category)]);
+  if (options.length) query.set(":lengths", options.length->text());
+  return query;
+}
+
+}  // namespace
+
+OptionList RankOptions::options() {
+  static const std::string measures = [] {
+    std::string names;
+    for (const NamedMeasure& measure : named_measures()) names += fmt::format("{}, ", measure.name);
+    return names + "novelty, conditional, or an SQL expression over a, b, c, d";
+  }();
+  return {
+      text_option("by", "MEASURE", measures, by),
+      choice_option("combine", "How the categories' scores become one", combine, combine_names),
+      text_option("category", "NAME", "For this category alone", category),
+      flag_option("per-category", "For each category", per_category),
+      make_option("length", "N[-M]", "The terms' lengths in words; by default the analysis's",
+                  length, Lengths::parse, std::mem_fn(&Lengths::text)),
+      make_option("fields", "FIELDS", "Where terms count: title, text or both", fields,
+                  parse_fields, [](Fields own) { return std::string(name_of(own)); }),
+      limit_option("How many terms to take, or all", limit, 1),
+      number_option("reduce", "RHO", "Take r(1 - RHO) terms, r being the number of words", reduce,
+                    0, 1),
+      number_option("cutoff", "X", "Take the terms that score at least this", cutoff, -1e300,
+                    1e300),
+      text_option("limit-like", "SET", "Take as many terms as that feature set has", limit_like),
+      min_documents_option(min_documents),
+      text_option("window", "N|WEIGHTS", "novelty: the window's width, or its characters' weights",
+                  window),
+      number_option("most", "N", "novelty: the most terms to select per category, length and side",
+                    most, 1, no_limit),
+      analysis_name_option(analysis)};
+}
+
+void RankOptions::resolve_limit(const std::function<FeatureSet(const std::string&)>& feature_set) {
+  if (limit.has_value() + reduce.has_value() + limit_like.has_value() > 1)
+    fail("pass only one of --limit, --reduce and --limit-like");
+  if (limit_like) limit = feature_set(*limit_like).columns();
+}
+
+Ranking rank_terms(Store& store, const std::shared_ptr<Dataset>& training,
+                   const RankOptions& options, RankFor purpose) {
+  // Every query gives term, score and documents, then perhaps the category and more.
+  constexpr int first_more = 4;
+  Statement query = ranking_query(store, *training, options, purpose);
+  const std::vector<std::string> columns = query.column_names();
+  Ranking ranking;
+  if (columns.size() > first_more)
+    ranking.more_columns.assign(columns.begin() + first_more, columns.end());
+  store.session().count_on(training, [&] {
+    while (query.next()) {
+      RankedTerm& term = ranking.terms.emplace_back();
+      term.term = query.text(0);
+      term.fields = options.fields;
+      term.score = query.real(1);
+      term.documents = query.integer(2);
+      if (columns.size() >= first_more && !query.is_null(3)) term.category = query.text(3);
+      for (std::size_t i = first_more; i < columns.size(); ++i) term.more.push_back(query.value(i));
+    }
+  });
+  number_ranks(ranking.terms);
+  return ranking;
+}
+
+bool leans_for(const RankedTerm& term, const Labels& training,
+               const std::vector<std::uint32_t>& sizes) {
+  const std::int64_t inside = std::get<std::int64_t>(term.more.at(0));
+  const auto category = std::ranges::find(training.categories, term.category.value_or(""));
+  return inside * static_cast<std::int64_t>(training.rows()) >
+         term.documents * sizes.at(category - training.categories.begin());
+}
+
+void number_ranks(std::vector<RankedTerm>& terms) {
+  std::map<std::optional<std::string>, std::int64_t> last_ranks;
+  for (RankedTerm& term : terms) term.rank = ++last_ranks[term.category];
+}
+
+TopTerms top_terms(Store& store, RankOptions options) {
+  options.resolve_limit(
+      [&](const std::string& name) { return load_feature_set(store.db(), name); });
+  const std::shared_ptr<Dataset> training = store.session().training();
+  TopTerms top{rank_terms(store, training, options, RankFor::listing)};
+  Interner distinct;
+  std::vector<std::string> terms;
+  for (const RankedTerm& term : top.terms) {
+    if (distinct.add(term.term) == terms.size()) terms.push_back(term.term);
+  }
+  const Analysis analysis = store.session().analysis(options.analysis).analysis;
+  const std::vector<std::string> wordings = Wordings(store.session(), analysis).commonest(terms);
+  const std::vector<std::uint32_t> sizes = training->labels.sizes();
+  for (const RankedTerm& term : top.terms) {
+    top.wordings.push_back(wordings[distinct.add(term.term)]);
+    if (top.more_columns == std::vector<std::string>{"in_category"})
+      top.lean_for.push_back(leans_for(term, training->labels, sizes));
+  }
+  const auto against = std::ranges::count(top.lean_for, false);
+  if (against != 0 && options.by != "logodds") {
+    note("{} against the category; --by logodds puts first the terms that speak for it",
+         counted(against, "term leans", "terms lean"));
+  }
+  return top;
+}
+
+}  // namespace fstore

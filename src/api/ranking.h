@@ -1,0 +1,60 @@
+#pragma once
+
+#include "store/feature_sets.h"
+#include "store/store.h"
+#include "terms/top_k.h"
+
+namespace fstore {
+
+/// How terms are scored, and how many are taken.
+struct RankOptions {
+  std::string by = "chi2";
+  Combine combine = Combine::avg;
+  std::optional<std::string> category;
+  bool per_category = false;
+  std::optional<Lengths> length;
+  Fields fields = Fields::both;
+  std::optional<std::int64_t> limit;  // may be `no_limit`
+  std::optional<double> reduce;
+  std::optional<double> cutoff;
+  std::optional<std::string> limit_like;
+  std::optional<std::uint32_t> min_documents;
+  std::optional<std::string> window;
+  std::optional<std::int64_t> most;
+  std::string analysis = "default";
+
+  OptionList options();
+
+  /// Turns `limit_like` into a limit, given a way to get the feature set of a name.
+  void resolve_limit(const std::function<FeatureSet(const std::string&)>& feature_set);
+};
+
+struct Ranking {
+  std::vector<RankedTerm> terms;
+  std::vector<std::string> more_columns;  // the names of each term's `more`
+};
+
+/// Selecting takes more terms by default, and for novelty follows the pairs paper's procedure.
+enum class RankFor { listing, selecting };
+
+/// Runs the query of queries/ that the options call for, on those documents. Call `resolve_limit`
+/// first.
+Ranking rank_terms(Store& store, const std::shared_ptr<Dataset>& training,
+                   const RankOptions& options, RankFor purpose);
+
+/// Whether a term that a measure ranked for one category is commoner inside it than outside.
+bool leans_for(const RankedTerm& term, const Labels& training,
+               const std::vector<std::uint32_t>& sizes);
+
+/// Numbers the terms from 1 within each category, or among those with none.
+void number_ranks(std::vector<RankedTerm>& terms);
+
+struct TopTerms : Ranking {
+  std::vector<std::string> wordings;  // how each term is most often written
+  std::vector<bool> lean_for;         // by `leans_for`; empty if the ranking has no direction
+};
+
+/// The best terms of the training split.
+TopTerms top_terms(Store& store, RankOptions options = {});
+
+}  // namespace fstore

@@ -1,0 +1,113 @@
+#include "api/train.h"
+
+#include "api/evaluate.h"
+#include "api/select.h"
+#include "base/json_value.h"
+#include "store/evaluations.h"
+#include "store/models.h"
+#include "store/predictions.h"
+
+namespace fstore {
+
+namespace {
+
+std::vector<RunInput> inputs_of(const ModelRun& run) {
+  const Recipe& recipe = run.recipe;
+  std::vector<RunInput> inputs{{"split", "train"}};
+  if (run.all) inputs.push_back({"split", "*"});
+  for (const std::string& view : {recipe.extra_features, recipe.matrix}) {
+    if (!view.empty()) inputs.push_back({"view", view});
+  }
+  for (const BlockSpec& block : recipe.blocks.value_or(std::vector<BlockSpec>()))
+    inputs.push_back(
+        {analysis_kind.noun, block.analysis.empty() ? recipe.analysis : block.analysis});
+  for (const FeatureSetSpec& set : recipe.features.value_or(std::vector<FeatureSetSpec>()))
+    inputs.push_back({feature_set_kind.noun, set.name});
+  return inputs;
+}
+
+std::optional<std::string> search_json(const std::vector<Candidate>& search) {
+  if (search.empty()) return std::nullopt;
+  nlohmann::json all;
+  for (const auto& [change, folds, micro_f1, macro_f1, kept] : search) {
+    all.push_back({{"change", change},
+                   {"folds", folds},
+                   {"micro_f1", micro_f1},
+                   {"macro_f1", macro_f1},
+                   {"kept", kept}});
+  }
+  return dump(all);
+}
+
+}  // namespace
+
+OptionList ModelRun::options() {
+  return OptionList{
+             flag_option("all",
+                         "After scoring the test split, fit again on every labelled document", all),
+             flag_option("figures-only", "Keep the model's figures, but not its weights",
+                         figures_only)} +
+         recipe.options();
+}
+
+OptionList TrainOptions::options() {
+  return OptionList{
+             text_option("name", "NAME", "The model's name; one of that name is replaced", name)} +
+         tuning.options() + ModelRun::options();
+}
+
+TrainResult train(Store& store, const TrainOptions& options) {
+  const RunRecorder recorder(model_kind, options.name);
+  Connection& db = store.db();
+  const Catalog catalog = stored_catalog(store);
+  std::shared_ptr<Dataset> training = store.session().training();
+  const auto [recipe, search] = choose_recipe(options.recipe, options.tuning, training, catalog);
+  ModelRun run{recipe, options.all, options.figures_only};
+  std::vector<RunInput> inputs = inputs_of(run);
+  for (const RunInput& input : std::vector(inputs)) {
+    if (input.kind != feature_set_kind.noun) continue;
+    note_if_stale(db, feature_set_kind, input.name);
+    inputs.push_back({analysis_kind.noun, load_feature_set(db, input.name).analysis.name});
+  }
+
+  const bool has_test = !store.session().split("test")->labels.of_row.items.empty();
+  const auto probabilities =
+      options.figures_only && has_test ? Probabilities::unused : Probabilities::calibrated;
+  Trained trained = train_model(recipe, training, catalog, probabilities);
+  TrainResult result{trained.model};
+  Evaluation& evaluation = result.evaluation =
+      has_test ? evaluate_split(store, *trained.model, recipe.assign, "test")
+               : evaluate_held_out(std::move(trained), recipe.assign, training);
+  if (!has_test && evaluation.documents != 0)
+    note("there is no labelled test split, so these figures are from held-out training documents");
+  if (options.all) {
+    if (has_test) evaluation.basis = "held out from a fit on the training split alone";
+    training = store.session().documents_where(
+        "split IN ('train', 'test') OR id IN (SELECT document_id FROM labels)");
+    result.model = train_model(recipe, training, catalog, probabilities).model;
+  }
+
+  const std::int64_t id = save_model(db, options.name, *result.model, !options.figures_only);
+  if (evaluation.documents != 0) save_evaluation(db, id, evaluation);
+  if (!options.figures_only && evaluation.basis == "model")
+    save_predictions(db, id, *result.model, evaluation.ids, evaluation.scores, evaluation.assigned);
+  recorder.record(db, run.options(), training->digest(), inputs, search_json(search));
+  if (!search.empty()) {
+    note("the search is in runs.search; this trains the same model directly: {}",
+         run_of(db, model_kind, options.name).command);
+  }
+  note_caveats(evaluation);
+  return result;
+}
+
+Option model_name_option(std::string& name) {
+  return text_option("model", "NAME", "The model to use", name);
+}
+
+std::shared_ptr<Model> open_model(Store& store, const std::string& name) {
+  std::shared_ptr<Model> model = store.session().model(name);
+  note_if_stale(store.db(), model_kind, name);
+  return model;
+}
+
+}  // namespace fstore

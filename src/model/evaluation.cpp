@@ -1,0 +1,91 @@
+#include "model/evaluation.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/monitor.h"
+
+namespace fstore {
+
+void Evaluation::measure(const Dataset& scored, std::vector<std::string> categories) {
+  documents = scored.rows();
+  ids = scored.ids;
+  data_digest = scored.digest();
+  truth = scored.labels.restricted_to(std::move(categories));
+  unseen_labels = scored.labels.of_row.items.size() - truth.of_row.items.size();
+  metrics = evaluate(scores, assigned, truth);
+}
+
+Ragged<std::uint32_t> assign_labels(const Model& model, Assign assign, const Scores& scores) {
+  return assign == Assign::proportional ? assign_proportionally(scores, model.shares())
+                                        : model.decision().assign_all(scores);
+}
+
+Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dataset> documents) {
+  if (model.decision().single_label()) {
+    Indices labelled = all_rows(documents->rows());
+    std::erase_if(labelled,
+                  [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
+    if (labelled.size() != documents->rows()) documents = subset(documents, labelled);
+  }
+  Evaluation evaluation{.scores = model.score(*documents)};
+  evaluation.assigned = assign_labels(model, assign, evaluation.scores);
+  evaluation.measure(*documents, model.categories());
+  return evaluation;
+}
+
+Evaluation evaluate_held_out(Trained trained, Assign assign,
+                             const std::shared_ptr<Dataset>& training) {
+  Evaluation evaluation{"held-out", "a quarter of the training split, fitted on the rest"};
+  evaluation.scores = std::move(trained.held_out_scores);
+  evaluation.assigned = assign_labels(*trained.model, assign, evaluation.scores);
+  evaluation.measure(*subset(training, trained.held_out), trained.model->categories());
+  return evaluation;
+}
+
+void FoldFit::copy_scores_to(Scores& pooled) const {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t c = 0; c < positions.size(); ++c) pooled[rows[i]][positions[c]] = scores[i][c];
+  }
+}
+
+void fit_folds(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+               const Catalog& catalog, std::size_t folds, const Indices& distrusted,
+               const std::function<void(FoldFit)>& visit) {
+  Progress progress("cross-validating", folds);
+  const std::vector<Fold> dealt = make_folds(*training, folds, recipe.seed);
+  if (dealt.size() < folds) fail("there are too few distinct training texts for {} folds", folds);
+  for (const Fold& fold : dealt) {
+    Indices kept;
+    std::ranges::set_difference(fold.kept, distrusted, std::back_inserter(kept));
+    FoldFit fit{fold.held_out,
+                train_model(recipe, subset(training, kept), catalog, Probabilities::unused).model};
+    for (const std::string& name : fit.model->categories())
+      fit.positions.push_back(find_category(training->labels.categories, name));
+    fit.scores = fit.model->score(*subset(training, fold.held_out));
+    visit(std::move(fit));
+    progress.advance();
+  }
+}
+
+Evaluation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+                          const Catalog& catalog, std::size_t folds) {
+  constexpr double never = -1e9;  // the score of a category that a fold's training documents lack
+  const std::vector<std::string>& categories = training->labels.categories;
+  Evaluation evaluation{fmt::format("cv{}", folds), "cross-validation on the training split"};
+  evaluation.scores = Scores(training->rows(), categories.size(), never);
+  std::vector<Indices> assigned(training->rows());
+  fit_folds(recipe, training, catalog, folds, {}, [&](const FoldFit& fit) {
+    const Ragged<std::uint32_t> labels = assign_labels(*fit.model, recipe.assign, fit.scores);
+    fit.copy_scores_to(evaluation.scores);
+    for (std::size_t i = 0; i < fit.rows.size(); ++i) {
+      for (const std::uint32_t label : labels[i])
+        assigned[fit.rows[i]].push_back(fit.positions[label]);
+    }
+  });
+  for (const Indices& labels : assigned) evaluation.assigned.add_row(labels);
+  evaluation.measure(*training, categories);
+  return evaluation;
+}
+
+}  // namespace fstore

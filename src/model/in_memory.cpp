@@ -1,0 +1,26 @@
+#include "model/in_memory.h"
+
+#include "model/training.h"
+
+namespace fstore {
+
+std::shared_ptr<Model> fit(std::span<const Text> texts, Labels labels, const FitOptions& options) {
+  const std::shared_ptr<Dataset> training = dataset_of(texts, std::move(labels));
+  const Catalog catalog{[analysis = options.analysis.analysis()](const std::string& name) {
+                          if (name != "default")
+                            fail("without a store there is no analysis named '{}'", name);
+                          return analysis;
+                        },
+                        [](const std::string& name, const auto& /*training*/) -> Block {
+                          fail("without a store there is no feature set named '{}'", name);
+                        }};
+  const Recipe recipe = choose_recipe(options.recipe, options.tuning, training, catalog).recipe;
+  return train_model(recipe, training, catalog).model;
+}
+
+std::vector<Prediction> predict(const Model& model, std::span<const Text> texts,
+                                const LabelOptions& options) {
+  return Labeller(model, options).label(TextScorer(model).score(texts));
+}
+
+}  // namespace fstore

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+
+#include "model/model.h"
+
+namespace fstore {
+
+/// Which labels to give. By default they are those that the model assigns.
+struct LabelOptions {
+  std::optional<std::size_t> top;
+  std::optional<double> min_probability;
+  std::optional<double> precision;
+  bool proportional = false;
+
+  OptionList options();
+  bool operator==(const LabelOptions&) const = default;
+};
+
+/// One document's labels, best first. There may be none.
+using Prediction = std::vector<Verdict>;
+
+/// Turns scores into predictions. The model must outlive it.
+class Labeller {
+ public:
+  Labeller(const Model& model, const LabelOptions& options);
+
+  std::vector<Prediction> label(const Scores& scores) const;
+
+  /// Notes how many of the texts so far had no feature that the model knows.
+  void note_unknown() const;
+
+ private:
+  const Model& model_;
+  LabelOptions options_;
+  double least_probability_;
+  mutable std::atomic<std::size_t> unknown_ = 0;
+};
+
+}  // namespace fstore

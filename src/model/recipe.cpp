@@ -1,0 +1,112 @@
+#include "model/recipe.h"
+
+namespace fstore {
+
+namespace {
+
+constexpr Choice<Weighting> weightings[] = {{"tfidf", Weighting::tfidf},
+                                            {"ltc", Weighting::ltc},
+                                            {"binary", Weighting::binary},
+                                            {"counts", Weighting::counts},
+                                            {"idf", Weighting::idf}};
+
+constexpr Choice<Assign> assignments[] = {{"fitted", Assign::fitted},
+                                          {"natural", Assign::natural},
+                                          {"proportional", Assign::proportional}};
+
+/// Words, longer terms at less weight, and the title's words once more.
+std::vector<BlockSpec> default_blocks(const Recipe& recipe, const Analysis& analysis,
+                                      Dataset& training) {
+  // A small collection repeats few phrases, and those few would carry their whole block's weight.
+  const float of_pairs = training.rows() < 1500 ? 0.4F : training.rows() < 5000 ? 0.6F : 0.85F;
+  std::vector<BlockSpec> blocks{{1}};
+  for (std::size_t length = 2; length <= analysis.ngrams; ++length)
+    blocks.push_back({length, length == 2 ? of_pairs : std::min(of_pairs, 0.5F)});
+  blocks.push_back({1, 0.5, Fields::title});
+
+  // In Chinese and Japanese, characters and their pairs make up for doubtful word breaks.
+  if (analysis.tokens != Tokens::chars && !std::holds_alternative<RulesOptions>(recipe.learner) &&
+      training.corpus(analysis).is_ideographic()) {
+    blocks.push_back({.analysis = recipe.analysis, .variant = BlockSpec::Variant::chars});
+    blocks.push_back(blocks.back());
+    blocks.back().length = 2;
+    blocks.back().weight = 0.7;
+  }
+  return blocks;
+}
+
+}  // namespace
+
+OptionList Recipe::options() {
+  return learner_options(learner) +
+         OptionList{
+             make_option(
+                 "features", "SET,SET=W",
+                 "Use these feature sets, each a block of weight 1 or W, instead of all terms",
+                 features, parse_feature_sets, format_feature_sets),
+             make_option("blocks", "BLOCKS",
+                         "Blocks of terms, each as in title,text:2=0.5, with spaces between; see "
+                         "docs/tuning.md",
+                         blocks, parse_blocks, format_blocks),
+             analysis_name_option(analysis),
+             choice_option("weighting", "How counts become values; by default the learner's own",
+                           weighting, weightings),
+             min_documents_option(min_documents),
+             text_option("extra-features", "VIEW",
+                         "Add the features of a view of (document_id, feature, value)",
+                         extra_features),
+             text_option(
+                 "matrix", "VIEW",
+                 "Learn from a view of (document_id, feature, value) alone, with its values "
+                 "as they are",
+                 matrix),
+             choice_option("assign",
+                           "How scores become labels: thresholds fitted on held-out documents, the "
+                           "learner's own threshold, or each category's share of a batch",
+                           assign, assignments),
+             seed_option(seed)};
+}
+
+bool Recipe::labels_need_holdout() const {
+  return assign == Assign::fitted || linear_options(learner).adjustment.any();
+}
+
+Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog) {
+  recipe.learner = completed(recipe.learner);
+  if (!recipe.matrix.empty()) {
+    if (recipe.features || recipe.blocks || recipe.weighting || recipe.min_documents ||
+        !recipe.extra_features.empty()) {
+      fail(
+          "a matrix gives the only features, so leave out the options that choose or weigh others");
+    }
+    return recipe;
+  }
+  if (!recipe.weighting) recipe.weighting = traits_of(recipe.learner).weighting;
+  // In a small collection, most of the discriminative words occur only once.
+  if (!recipe.min_documents) recipe.min_documents = training.rows() < 100 ? 1 : 2;
+  if (!recipe.blocks && !recipe.features)
+    recipe.blocks = default_blocks(recipe, catalog.analysis(recipe.analysis), training);
+  return recipe;
+}
+
+FeaturePlan plan_features(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+                          const Catalog& catalog) {
+  if (!recipe.matrix.empty()) return {{}, Weighting::counts, 1, recipe.matrix, true};
+  FeaturePlan plan{
+      {}, recipe.weighting.value(), recipe.min_documents.value(), recipe.extra_features};
+  for (const BlockSpec& spec : recipe.blocks.value_or(std::vector<BlockSpec>())) {
+    if (std::holds_alternative<RulesOptions>(recipe.learner) &&
+        (spec.variant != BlockSpec::Variant::none || spec.spread != Spread())) {
+      fail(
+          "rules are made of terms that the view occurrences has; leave +, ^ and ~ out of the "
+          "blocks");
+    }
+    const std::string& name = spec.analysis.empty() ? recipe.analysis : spec.analysis;
+    plan.blocks.push_back(spec.resolved(name, catalog.analysis(name)));
+  }
+  for (const FeatureSetSpec& set : recipe.features.value_or(std::vector<FeatureSetSpec>()))
+    plan.blocks.emplace_back(catalog.feature_set(set.name, training)).weight = set.weight;
+  return plan;
+}
+
+}  // namespace fstore

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "features/block_specs.h"
+#include "learn/learners.h"
+#include "text/dataset.h"
+
+namespace fstore {
+
+enum class Assign { fitted, natural, proportional };
+
+/// Everything that decides a model, apart from its training documents. Fields that are unset get
+/// defaults that suit the documents.
+struct Recipe {
+  LearnerOptions learner;
+  std::optional<std::vector<FeatureSetSpec>> features;
+  std::optional<std::vector<BlockSpec>> blocks;
+  std::string analysis = "default";
+  std::optional<Weighting> weighting;
+  std::optional<std::uint32_t> min_documents;
+  std::string extra_features;  // the name of a view
+  std::string matrix;          // the name of a view that gives the only features
+  Assign assign = Assign::fitted;
+  std::uint32_t seed = 0;
+
+  OptionList options();
+
+  /// Whether the model's labels, and not only its probabilities, depend on a held-out fit.
+  bool labels_need_holdout() const;
+};
+
+/// Looks up the analyses and feature sets that a recipe names. Both throw for an unknown name.
+struct Catalog {
+  std::function<Analysis(const std::string& name)> analysis;
+
+  /// `training` holds the documents that the model will learn from.
+  std::function<Block(const std::string& name, const std::shared_ptr<Dataset>& training)>
+      feature_set;
+};
+
+/// The recipe with every default filled in.
+Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog);
+
+/// The features of a completed recipe.
+FeaturePlan plan_features(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+                          const Catalog& catalog);
+
+}  // namespace fstore

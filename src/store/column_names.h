@@ -1,0 +1,13 @@
+#pragma once
+
+#include "read/read.h"
+#include "store/connection.h"
+
+namespace fstore {
+
+ColumnNames load_column_names(Connection& db);
+
+/// Writes nothing if the store has just these already.
+void save_column_names(Connection& db, const ColumnNames& names);
+
+}  // namespace fstore

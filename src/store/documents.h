@@ -1,0 +1,62 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/options.h"
+#include "store/connection.h"
+
+// Finding, reading and deleting rows of `documents`. DocumentWriter adds them.
+
+namespace fstore {
+
+/// Some of the stored documents. With neither field set, it means all of them.
+struct DocumentChoice {
+  std::optional<std::string> split;
+  std::optional<std::string> where;
+
+  OptionList options();
+  bool any() const { return split || where; }
+
+  /// For `Session::documents_where`.
+  std::string condition() const;
+};
+
+/// Throws if the split has no document, unless it is `unlabelled`, which is often empty.
+void require_split(Connection& db, const std::string& name);
+
+/// Its texts are valid until the reader's next call.
+struct StoredDocument {
+  std::int64_t id;
+  std::string_view key;  // or else the id
+  std::string_view split, title, text;
+  std::optional<std::string_view> meta;
+};
+
+class DocumentReader {
+ public:
+  explicit DocumentReader(Connection& db);
+  StoredDocument operator[](std::int64_t id);
+
+ private:
+  Statement row_;
+};
+
+/// The first column of each row.
+std::vector<std::int64_t> ids_from(Statement rows);
+std::vector<std::int64_t> all_document_ids(Connection& db);
+std::optional<std::int64_t> id_of_key(Connection& db, std::string_view key);
+
+/// Those of the whole store, in byte order.
+std::vector<std::string> all_categories(Connection& db);
+
+/// The sum of all the texts' hashes.
+std::uint64_t texts_digest(Connection& db);
+
+/// How many of the documents just added have the text of an earlier one. Finding out takes a pass
+/// over the store, so the answer is 0 for a small addition to a large store, which must stay cheap.
+std::size_t count_known_texts(Connection& db, std::span<const std::int64_t> added);
+
+void delete_documents(Connection& db, std::span<const std::int64_t> ids);
+
+}  // namespace fstore

@@ -1,0 +1,149 @@
+#include "store/evaluations.h"
+
+#include "base/strings.h"
+#include "store/runs.h"
+
+namespace fstore {
+
+namespace {
+
+constexpr std::pair<const char*, double Metrics::*> members[] = {
+    {"micro_f1", &Metrics::micro_f1},
+    {"macro_f1", &Metrics::macro_f1},
+    {"micro_breakeven", &Metrics::micro_breakeven},
+    {"accuracy", &Metrics::accuracy},
+    {"micro_precision", &Metrics::micro_precision},
+    {"micro_recall", &Metrics::micro_recall},
+    {"macro_precision", &Metrics::macro_precision},
+    {"macro_recall", &Metrics::macro_recall},
+    {"macro_f1_present", &Metrics::macro_f1_present},
+    {"paper_macro_f1", &Metrics::paper_macro_f1},
+    {"macro_breakeven", &Metrics::macro_breakeven},
+    {"precision_at_1", &Metrics::precision_at_1},
+    {"precision_at_3", &Metrics::precision_at_3},
+    {"precision_at_5", &Metrics::precision_at_5}};
+
+/// With the names and in the order of the view `metrics`, from `split` to `basis`.
+Table figures(const Evaluation& evaluation) {
+  Table table;
+  table.columns = {"split", "documents"};
+  Row row{evaluation.split, static_cast<std::int64_t>(evaluation.documents)};
+  for (const auto& [name, member] : members) {
+    table.columns.emplace_back(name);
+    row.emplace_back(evaluation.metrics.*member);
+  }
+  table.columns.insert(table.columns.end(), {"unseen_labels", "basis"});
+  row.insert(row.end(), {evaluation.unseen_labels, evaluation.basis});
+  table.add(row);
+  return table;
+}
+
+Table category_figures(const Evaluation& evaluation) {
+  Table table;
+  table.columns = {"category",  "positives", "tp", "fp",        "fn",
+                   "precision", "recall",    "f1", "breakeven", "breakeven_hits"};
+  for (std::size_t i = 0; i < evaluation.truth.categories.size(); ++i) {
+    const CategoryMetrics& m = evaluation.metrics.categories[i];
+    table.add({evaluation.truth.categories[i], m.positives, m.tp, m.fp, m.fn, m.precision, m.recall,
+               m.f1, m.breakeven, m.breakeven_hits});
+  }
+  return table;
+}
+
+void insert_into(Connection& db, std::string_view name, const Table& table) {
+  Statement insert =
+      db.query(fmt::format("INSERT INTO {} ({}) VALUES ({})", name, join(table.columns, ", "),
+                           join(std::vector<std::string_view>(table.columns.size(), "?"), ", ")));
+  for (const Row& row : table.rows) {
+    insert.reset();
+    for (std::size_t i = 0; i < row.size(); ++i) insert.bind_value(i + 1, row[i]);
+    insert.run();
+  }
+}
+
+/// Whether the rows that meet a condition on one parameter are those of the table.
+bool holds(Connection& db, std::string_view source, std::int64_t id, const Table& table) {
+  Table stored;
+  db.query(fmt::format("SELECT {} FROM {}", join(table.columns, ", "), source), id).send_to(stored);
+  return stored.rows == table.rows;
+}
+
+}  // namespace
+
+void save_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation) {
+  db.run("DELETE FROM evaluations WHERE model_id = ? AND split = ?", model_id, evaluation.split);
+  insert_into(db, "evaluations",
+              figures(evaluation)
+                  .led_by("data_digest", digest_text(evaluation.data_digest))
+                  .led_by("model_id", model_id));
+  insert_into(db, "category_evaluations",
+              category_figures(evaluation).led_by("evaluation_id", db.getLastInsertRowid()));
+}
+
+bool holds_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation) {
+  const auto id = db.integer(
+      "SELECT id FROM evaluations WHERE (model_id, split, data_digest, stale) = (?, ?, ?, 0)",
+      model_id, evaluation.split, digest_text(evaluation.data_digest));
+  return id && holds(db, "evaluations WHERE id = ?", *id, figures(evaluation)) &&
+         holds(db, "category_evaluations WHERE evaluation_id = ? ORDER BY category", *id,
+               category_figures(evaluation));
+}
+
+std::optional<Evaluation> load_evaluation(Connection& db, std::string_view model,
+                                          std::string_view split) {
+  Statement row = db.query("SELECT * FROM metrics WHERE model = ? AND split = ?", model, split);
+  if (!row.next()) return std::nullopt;
+  Evaluation stored{std::string(split), row.getColumn("basis")};
+  stored.documents = row.getColumn("documents").getInt64();
+  stored.unseen_labels = row.getColumn("unseen_labels").getInt64();
+  for (const auto& [name, member] : members) stored.metrics.*member = row.getColumn(name);
+  Statement own = db.query(
+      "SELECT category, tp, fp, fn, positives, breakeven_hits, precision, recall, f1, breakeven "
+      "FROM category_metrics WHERE model = ? AND split = ? ORDER BY category",
+      model, split);
+  const auto count = [&](int column) { return own.getColumn(column).getUInt(); };
+  while (own.next()) {
+    stored.truth.categories.emplace_back(own.text(0));
+    stored.metrics.categories.push_back({count(1), count(2), count(3), count(4), count(5),
+                                         own.real(6), own.real(7), own.real(8), own.real(9)});
+  }
+  return stored;
+}
+
+std::optional<bool> figures_are_stale(Connection& db, std::string_view model,
+                                      const std::optional<std::string>& split) {
+  const auto stale = db.integer(
+      "SELECT max(stale) FROM metrics WHERE model = ? AND split = ifnull(?, split)", model, split);
+  return stale ? std::optional(*stale != 0) : std::nullopt;
+}
+
+StringMap evaluation_bases(Connection& db, std::int64_t model_id) {
+  StringMap bases;
+  for (Statement all =
+           db.query("SELECT split, basis FROM evaluations WHERE model_id = ?", model_id);
+       all.next();)
+    bases.emplace(all.text(0), all.text(1));
+  return bases;
+}
+
+void mark_evaluations(Connection& db, std::string_view model, bool stale, std::string_view basis) {
+  db.run("UPDATE evaluations SET stale = ? WHERE basis GLOB ? AND model_id = ?", stale, basis,
+         find_id(db, model_kind, model));
+}
+
+void mark_evaluations_of_split_stale(Connection& db, std::string_view split) {
+  db.run("UPDATE evaluations SET stale = 1 WHERE split = ?1 OR (?1 = 'train' AND basis <> 'model')",
+         split);
+}
+
+Table metrics_table(const std::string& model, const Evaluation& evaluation) {
+  Table table = figures(evaluation).led_by("model", model);
+  if (evaluation.documents == 0) table.rows.clear();
+  return table;
+}
+
+Table category_metrics_table(const std::string& model, const Evaluation& evaluation) {
+  return category_figures(evaluation).led_by("split", evaluation.split).led_by("model", model);
+}
+
+}  // namespace fstore

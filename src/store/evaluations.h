@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/evaluation.h"
+#include "store/connection.h"
+
+// The tables `evaluations` and `category_evaluations`.
+
+namespace fstore {
+
+/// In place of any figures for that split.
+void save_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation);
+
+/// Whether the store has just these figures, and does not call them stale.
+bool holds_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation);
+
+/// Stored figures, without the documents and scores that they came from.
+std::optional<Evaluation> load_evaluation(Connection& db, std::string_view model,
+                                          std::string_view split);
+
+/// None if there are no such figures. With no split, whether any of the model's are stale.
+std::optional<bool> figures_are_stale(Connection& db, std::string_view model,
+                                      const std::optional<std::string>& split = {});
+
+/// The basis of each of a model's evaluations, by split.
+StringMap evaluation_bases(Connection& db, std::int64_t model_id);
+
+/// Sets `stale` for those of a model's evaluations whose basis matches the GLOB pattern.
+void mark_evaluations(Connection& db, std::string_view model, bool stale,
+                      std::string_view basis = "*");
+void mark_evaluations_of_split_stale(Connection& db, std::string_view split);
+
+// The rows of the views `metrics` and `category_metrics`.
+Table metrics_table(const std::string& model, const Evaluation& evaluation);
+Table category_metrics_table(const std::string& model, const Evaluation& evaluation);
+
+}  // namespace fstore

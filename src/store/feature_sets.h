@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "features/blocks.h"
+#include "store/runs.h"
+#include "text/dataset.h"
+
+// The tables `feature_sets`, `feature_terms` and `feature_ranks`.
+
+namespace fstore {
+
+struct RankedTerm : SelectedTerm {
+  std::optional<double> score;
+  std::int64_t rank = 0;  // within its category, if it has one
+  std::int64_t documents = 0;
+  std::int64_t feature_id = 0;  // once it is stored
+  Row more;                     // the further columns that its ranking gave
+};
+
+struct FeatureSet {
+  StoredAnalysis analysis;
+  std::vector<RankedTerm> terms;
+  std::vector<RunInput> inputs;  // that it was chosen from; empty if it was read from the store
+
+  /// A term that serves several categories is one column.
+  std::size_t columns() const;
+
+  Block block() const;
+};
+
+FeatureSet load_feature_set(Connection& db, const std::string& name);
+
+/// Stores the set in place of any of that name, with its terms' counts in `training`.
+void save_feature_set(Connection& db, const std::string& name, const FeatureSet& set,
+                      Dataset& training);
+
+std::vector<std::string> feature_sets_of(Connection& db, std::string_view analysis);
+
+void delete_features(Connection& db, const std::string& name, std::span<const std::int64_t> ids);
+
+}  // namespace fstore

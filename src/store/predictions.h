@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/model.h"
+#include "store/connection.h"
+
+// The table `packed_predictions`.
+
+namespace fstore {
+
+/// In place of any predictions for those documents.
+void save_predictions(Connection& db, std::int64_t model_id, const Model& model,
+                      std::span<const std::int64_t> ids, const Scores& scores,
+                      const Ragged<std::uint32_t>& assigned);
+
+/// Deletes those whose document's text has been edited since the last refresh.
+void delete_outdated_predictions(Connection& db);
+
+/// Throws if a stored prediction does not match its checksum.
+void require_sound_predictions(Connection& db);
+
+}  // namespace fstore

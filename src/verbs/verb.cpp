@@ -1,0 +1,13 @@
+#include "verbs/verb.h"
+
+namespace fstore {
+
+std::vector<Verb> all_verbs() {
+  std::vector<Verb> verbs;
+  for (const auto family :
+       {ingest_verbs, model_verbs, predict_verbs, term_verbs, store_verbs, experiment_verbs})
+    std::ranges::move(family(), std::back_inserter(verbs));
+  return verbs;
+}
+
+}  // namespace fstore
