@@ -25,6 +25,9 @@ class RowSink {
   virtual void begin(std::vector<std::string> columns) = 0;
   virtual void add(Row row) = 0;
 
+  /// Delivers the rows so far, because the next may be long in coming.
+  virtual void flush() {}
+
   /// Whether it is bound for a spreadsheet, whose reader wants their own columns back.
   virtual bool is_sheet() const { return false; }
 };

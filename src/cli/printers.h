@@ -15,11 +15,11 @@ class Printer : public RowSink {
  public:
   /// Ends the result and flushes it. Throws if it could not all be written.
   virtual void finish() { flush(); }
+  void flush() override;
 
  protected:
   /// Call after adding to `out_`.
   void flush_if_full();
-  void flush();
 
   std::string out_;
 };
