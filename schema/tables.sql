@@ -48,6 +48,13 @@ CREATE TABLE revision (
 
 INSERT INTO revision VALUES (0);
 
+CREATE TABLE store_format (
+  -- One row, which repeats PRAGMA user_version, because a dump of the store leaves that out.
+  number INTEGER NOT NULL
+);
+
+INSERT INTO store_format VALUES (2);
+
 CREATE TABLE column_names (
   -- The columns that ingest has read. A later file that has them needs no options.
   option TEXT NOT NULL, -- text, title, label or id

@@ -11,6 +11,7 @@
 #include "store/format.h"
 #include "store/lock_holder.h"
 #include "store/refresh.h"
+#include "store/upgrade.h"
 
 namespace fstore {
 
@@ -36,6 +37,13 @@ void start_sqlite() {
   fail("{0}: there is no such store; make it with fstore ingest {0} FILE", path);
 }
 
+bool is_behind(Connection& db) { return needs_upgrade(db) || has_edits(db); }
+
+void bring_up_to_date(Connection& db) {
+  upgrade_store(db);
+  refresh(db);
+}
+
 }  // namespace
 
 Store::Store(std::string path, Settings settings) : path_(std::move(path)), settings_(settings) {
@@ -51,8 +59,8 @@ Store::Store(std::string path, Settings settings) : path_(std::move(path)), sett
     accepted_ = true;
     begin(settings.access);
     if (settings.access == Access::as_found) return;
-    require_triggers(db());
-    writing_ ? refresh(db()) : catch_up();
+    if (!needs_upgrade(db())) require_triggers(db());
+    writing_ ? bring_up_to_date(db()) : catch_up();
   } catch (...) {
     close();
     throw;
@@ -118,7 +126,7 @@ void Store::begin(Access access) {
 }
 
 void Store::catch_up() {
-  if (!has_edits(db())) return;
+  if (!is_behind(db())) return;
   if (try_writing()) {
     // Readers never wait for each other, and committing would wait for them all.
     connection_->setBusyTimeout(100);
@@ -128,10 +136,11 @@ void Store::catch_up() {
       write_refusal_ = refusal.code;
     }
     connection_->setBusyTimeout(1000 * settings_.wait_seconds);
-    roll_back();
-    begin(Access::read);
   }
-  if (has_edits(db())) work_on_copy();
+  // A failed write may have kept its lock, under which no copy can be made.
+  roll_back();
+  begin(Access::read);
+  if (is_behind(db())) work_on_copy();
 }
 
 void Store::start_repair() {
@@ -147,25 +156,29 @@ void Store::start_repair() {
 void Store::start_writing() {
   if (writing_ && !is_copy_) return;
   start_repair();
-  refresh(db());
+  bring_up_to_date(db());
 }
 
 bool Store::try_writing() {
   if (is_copy_ || writing_) return !is_copy_;
   connection_->setBusyTimeout(0);
-  // Inside the reader's transaction, so that it goes on seeing the same data.
-  write_refusal_ = connection_->tryExec("UPDATE revision SET number = number") & 0xFF;
+  // Inside the reader's transaction, so that it goes on seeing the same data. The page must really
+  // change, or a folder in which no journal can be made goes unnoticed.
+  write_refusal_ =
+      connection_->tryExec(
+          "UPDATE revision SET number = -1 - number; UPDATE revision SET number = -1 - number") &
+      0xFF;
   connection_->setBusyTimeout(1000 * settings_.wait_seconds);
   if (sqlite3_get_autocommit(db().getHandle()) != 0) begin(Access::read);
   writing_ = write_refusal_ == SQLITE_OK;
-  if (writing_) refresh(db());
+  if (writing_) bring_up_to_date(db());
   return writing_;
 }
 
 void Store::commit_step() {
   commit();
   begin(Access::write);
-  refresh(db());
+  bring_up_to_date(db());
 }
 
 void Store::commit() {
@@ -192,7 +205,7 @@ void Store::compact() {
 void Store::work_on_copy() {
   if (is_copy_) return;
   copy_as_found();
-  refresh(db());
+  bring_up_to_date(db());
 }
 
 void Store::copy_as_found() {

@@ -159,7 +159,7 @@ TEST_CASE("overwritten bytes anywhere in the file never crash a command") {
 }
 
 TEST_CASE("a newer or foreign file is refused untouched") {
-  const Workspace& here = damaged_by("PRAGMA journal_mode = WAL; PRAGMA user_version = 2");
+  const Workspace& here = damaged_by("PRAGMA journal_mode = WAL; PRAGMA user_version = 99");
   here.plain_sql("other.db", "CREATE TABLE notes (text)");
   here.write("text.db", "id,text\n1,not a database at all, and long enough to have a header\n");
   for (const char* line : {"info {}", "train {}", "check {} --rebuild", "ingest {} -"}) {

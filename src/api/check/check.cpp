@@ -4,6 +4,8 @@
 
 #include "api/check/check_parts.h"
 #include "base/strings.h"
+#include "store/format.h"
+#include "store/upgrade.h"
 
 namespace fstore {
 
@@ -52,6 +54,7 @@ std::vector<Damage> find_damage(Store& store) {
   Findings findings;
   findings.examine("file", restore_from_copy, [&] { check_file(store.db(), findings); });
   if (!findings.all().empty()) return findings.all();
+  if (needs_upgrade(store.db())) store.catch_up();
   check_schema(store.db(), findings);
   if (!findings.all().empty()) return findings.all();
   findings.examine("edits", by_rebuilding, [&] { store.catch_up(); });
@@ -68,6 +71,7 @@ std::vector<Damage> find_damage(Store& store) {
 void rebuild_store(Store& store) {
   store.start_repair();
   store.db().run("REINDEX");
+  upgrade_store(store.db());
   rebuild_schema(store.db());
   delete_orphans(store.db());
   rebuild_documents(store.db());

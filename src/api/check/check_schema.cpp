@@ -5,33 +5,13 @@
 
 #include "api/check/check_parts.h"
 #include "base/strings.h"
-#include "store/format.h"
 #include "store/runs.h"
+#include "store/schema.h"
+#include "store/sql_text.h"
 
 namespace fstore {
 
 namespace {
-
-struct FreshStore : Connection {
-  FreshStore() : Connection(":memory:", SQLite::OPEN_READWRITE) { create_store(*this); }
-};
-
-struct SchemaObject {
-  std::string type;
-  std::string name;
-  std::string sql;
-};
-
-std::vector<SchemaObject> objects_of(Connection& db) {
-  std::vector<SchemaObject> objects;
-  for (Statement all = db.query("SELECT type, name, sql FROM sqlite_schema WHERE name NOT GLOB "
-                                "'sqlite_*' ORDER BY rowid");
-       all.next();) {
-    objects.push_back(
-        {std::string(all.text(0)), std::string(all.text(1)), std::string(all.text(2))});
-  }
-  return objects;
-}
 
 /// The tables that people write. They may add columns to them.
 bool is_users(std::string_view table) { return table == "documents" || table == "labels"; }
@@ -53,18 +33,17 @@ std::optional<std::string> type_of(Connection& db, std::string_view name) {
 bool is_intact(Connection& db, Connection& fresh, const SchemaObject& object) {
   if (type_of(db, object.name) != object.type) return false;
   if (object.type != "table") {
-    return db.text("SELECT sql FROM sqlite_schema WHERE name = ?", object.name) == object.sql;
+    const auto sql = db.text("SELECT sql FROM sqlite_schema WHERE name = ?", object.name);
+    return is_same_sql(sql.value_or(""), object.sql);
   }
-  const auto columns = [&](Connection& of) {
-    return of
-        .text(
-            "SELECT group_concat(name || ' ' || type || ' ' || pk || ';', '') FROM "
-            "pragma_table_xinfo(?)",
-            object.name)
-        .value_or("");
-  };
-  return is_users(object.name) ? columns(db).starts_with(columns(fresh))
-                               : columns(db) == columns(fresh);
+  constexpr std::string_view columns =
+      "SELECT name || ' ' || type || ' ' || pk FROM pragma_table_xinfo(?)";
+  const std::vector<std::string> found = db.texts(columns, object.name);
+  const std::vector<std::string> expected = fresh.texts(columns, object.name);
+  if (!is_users(object.name)) return found == expected;
+  // An upgrade puts new columns after the user's own.
+  return std::ranges::all_of(
+      expected, [&](const std::string& column) { return std::ranges::count(found, column) != 0; });
 }
 
 bool can_remake(Connection& db, const SchemaObject& object) {
@@ -145,14 +124,14 @@ void disarm_schema(Connection& db, Findings& findings) {
   for (const SchemaObject& object : objects_of(db)) {
     const auto ours = fresh.text("SELECT sql FROM sqlite_schema WHERE name = ?", object.name);
     if (!ours && (object.type == "trigger" || object.type == "index")) {
-      db.run(fmt::format("DROP {} {}", object.type, quote_name(object.name)));
+      drop_object(db, object);
     } else if (!ours && fresh.integer("SELECT lower(?1) GLOB 'fs_*' OR lower(?1) GLOB 'json_*' "
                                       "OR lower(?1) GLOB 'pragma_*'",
                                       object.name) == 1) {
       findings.add({"schema",
                     fmt::format("the {} {} may hide a function", object.type, object.name),
                     "rename it"});
-    } else if (ours && ours != object.sql && !is_users(object.name)) {
+    } else if (ours && !is_same_sql(*ours, object.sql) && !is_users(object.name)) {
       findings.add({"schema", fmt::format("the {} {} is altered", object.type, object.name)});
     }
   }

@@ -8,10 +8,12 @@
 #include "api/experiment/verify.h"
 #include "base/monitor.h"
 #include "base/strings.h"
+#include "base/version.h"
 #include "store/documents.h"
 #include "store/evaluations.h"
 #include "store/refresh.h"
 #include "store/runs.h"
+#include "store/upgrade.h"
 
 namespace fstore {
 
@@ -26,6 +28,7 @@ struct Claim {
   bool marked_stale = false;
   std::vector<Key> inputs;
   Differences differences;
+  std::string earlier_version;  // that made it, or a model that it rests on
 
   void examine() {
     Findings failures;
@@ -46,6 +49,21 @@ Differences recompute_run(Store& store, const Run& run, const std::optional<Requ
   return (kind == model_kind ? recompute_model : recompute_feature_set)(store, run, options);
 }
 
+/// The version of fstore that fitted a model, if that is older than this one. Analyses and feature
+/// sets come out the same in every version.
+std::string earlier_version_of(const Run& run) {
+  if (run.kind != model_kind.noun) return "";
+  const auto numbers = [](std::string_view version) {
+    std::vector<int> parts;
+    for (const std::string_view part : split(version, ".")) {
+      parts.push_back(number_in<int>(part).value_or(0));
+    }
+    return parts;
+  };
+  const std::string version = string_map_from_json(run.versions)["fstore"];
+  return numbers(version) < numbers(fstore_version) ? version : "";
+}
+
 std::vector<Claim> claims_of_runs(Store& store) {
   Connection& db = store.db();
   std::vector<Claim> claims;
@@ -58,6 +76,7 @@ std::vector<Claim> claims_of_runs(Store& store) {
                         return recompute_run(store, run, request);
                       },
                       run.stale || stale_model});
+    claims.back().earlier_version = earlier_version_of(run);
   }
   return claims;
 }
@@ -84,20 +103,24 @@ std::vector<Claim> examine_experiments(Store& store) {
 std::vector<Claim> examine_all(Store& store) {
   std::vector<Claim> claims = claims_of_runs(store);
   std::vector<Claim> experiments = examine_experiments(store);
-  std::map<Key, bool> failed;  // and whether its data has changed
+  std::map<Key, Claim> failed;
   Progress progress("verifying", claims.size());
   for (Claim& claim : claims) {
     claim.examine();
-    if (!claim.differences.empty()) failed[claim.key] = claim.marked_stale;
+    if (!claim.differences.empty()) failed[claim.key] = claim;
     progress.advance();
   }
   for (Claim& experiment : experiments) {
     std::vector<std::string> names;
+    bool only_by_version = experiment.differences.empty();
     for (const Key& input : experiment.inputs) {
       if (!failed.contains(input)) continue;
       names.push_back(input.second);
-      experiment.marked_stale |= failed[input];
+      experiment.marked_stale |= failed[input].marked_stale;
+      experiment.earlier_version = failed[input].earlier_version;
+      only_by_version = only_by_version && !experiment.earlier_version.empty();
     }
+    if (!only_by_version) experiment.earlier_version.clear();
     if (!names.empty()) experiment.differences.push_back("it rests on " + some_of(names));
     claims.push_back(std::move(experiment));
   }
@@ -119,10 +142,24 @@ void check_runs(Connection& db, const std::string& path) {
     note("some of it was made with {}, and this is {}", other->versions, versions);
 }
 
+Verified verdict_on(const Claim& claim) {
+  const auto& [kind, name] = claim.key;
+  const std::string detail = join(claim.differences, "; ");
+  if (claim.differences.empty()) return {kind, name, "ok", ""};
+  if (claim.marked_stale) {
+    return {kind, name, "data changed", "what it was made from has changed since"};
+  }
+  if (claim.earlier_version.empty()) return {kind, name, "differs", detail};
+  return {kind, name, "earlier version",
+          fmt::format("fstore {} fitted models otherwise than {} does: {}", claim.earlier_version,
+                      fstore_version, detail)};
+}
+
 }  // namespace
 
 std::vector<Verified> verify(Store& store) {
   store.copy_as_found();
+  upgrade_store(store.db());
   Findings schema;
   disarm_schema(store.db(), schema);
   if (schema.all().empty()) check_schema(store.db(), schema);
@@ -139,15 +176,7 @@ std::vector<Verified> verify(Store& store) {
   results.reserve(damage.size() + claims.size());
   for (const Damage& fault : damage)
     results.push_back({"store", fault.part, "damaged", fault.problem});
-  for (const Claim& claim : claims) {
-    const bool changed = claim.marked_stale && !claim.differences.empty();
-    results.push_back(
-        {claim.key.first, claim.key.second,
-         claim.differences.empty() ? "ok"
-         : changed                 ? "data changed"
-                                   : "differs",
-         changed ? "what it was made from has changed since" : join(claim.differences, "; ")});
-  }
+  for (const Claim& claim : claims) results.push_back(verdict_on(claim));
   return results;
 }
 

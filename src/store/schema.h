@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/connection.h"
+
+namespace fstore {
+
+/// An empty store in memory, which shows what the schema should be.
+struct FreshStore : Connection {
+  FreshStore();
+};
+
+struct SchemaObject {
+  std::string type;  // table, view, trigger or index
+  std::string name;
+  std::string sql;
+};
+
+/// In the order in which they were made, without SQLite's own.
+std::vector<SchemaObject> objects_of(Connection& db);
+
+void drop_object(Connection& db, const SchemaObject& object);
+
+}  // namespace fstore

@@ -1,0 +1,59 @@
+#include "store/sql_text.h"
+
+#include <algorithm>
+
+namespace fstore {
+
+namespace {
+
+bool is_in_word(unsigned char byte) {
+  return ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9') ||
+         byte == '_' || byte == '$' || byte >= 0x80;
+}
+
+/// The length of the token, comment or space that `sql` starts with.
+std::size_t first_length(std::string_view sql) {
+  const auto through = [&](std::string_view closing, std::size_t from) {
+    const std::size_t at = sql.find(closing, from);
+    return at == sql.npos ? sql.size() : at + closing.size();
+  };
+  if (sql.starts_with("--")) return through("\n", 2);
+  if (sql.starts_with("/*")) return through("*/", 2);
+  if (sql[0] == '[') return through("]", 1);
+  if (sql[0] == '\'' || sql[0] == '"' || sql[0] == '`') {
+    std::size_t end = 0;
+    // A doubled quote stands for itself.
+    while (end < sql.size() && sql[end] == sql[0]) end = through(sql.substr(0, 1), end + 1);
+    return end;
+  }
+  return std::max<std::size_t>(std::ranges::find_if_not(sql, is_in_word) - sql.begin(), 1);
+}
+
+}  // namespace
+
+std::vector<std::string_view> sql_tokens(std::string_view sql) {
+  std::vector<std::string_view> tokens;
+  while (!sql.empty()) {
+    const std::string_view first = sql.substr(0, first_length(sql));
+    sql.remove_prefix(first.size());
+    const bool is_space = static_cast<unsigned char>(first[0]) <= ' ';
+    if (!is_space && !first.starts_with("--") && !first.starts_with("/*")) tokens.push_back(first);
+  }
+  return tokens;
+}
+
+std::string plain_name(std::string_view token) {
+  if (token.starts_with('\'')) return std::string(token);
+  if (token.find_first_of("\"`[") == 0) token = token.substr(1, token.size() - 2);
+  std::string name(token);
+  for (char& byte : name) {
+    if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';
+  }
+  return name;
+}
+
+bool is_same_sql(std::string_view a, std::string_view b) {
+  return std::ranges::equal(sql_tokens(a), sql_tokens(b), {}, plain_name, plain_name);
+}
+
+}  // namespace fstore

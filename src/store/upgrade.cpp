@@ -1,0 +1,97 @@
+#include "store/upgrade.h"
+
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/embedded.h"
+#include "store/format.h"
+#include "store/schema.h"
+
+namespace fstore {
+
+namespace {
+
+/// The steps from format 1 that SQL cannot take. They see the current tables and views, and fire
+/// no trigger.
+void take_steps_in_code([[maybe_unused]] Connection& db) {}
+
+void run_migrations(Connection& db) {
+  std::map<std::string_view, std::string_view> by_name;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.starts_with("schema/migrations/2-")) by_name[file.path] = file.content;
+  }
+  for (const auto& [path, script] : by_name) db.run_script(script);
+}
+
+void remake(Connection& db, const std::vector<SchemaObject>& objects, std::string_view type) {
+  for (const SchemaObject& object : objects) {
+    if (object.type != type) continue;
+    drop_object(db, object);
+    db.run(object.sql);
+  }
+}
+
+/// Dropping a table would otherwise delete the rows that refer to it. The pragma would not do,
+/// because it has no effect inside a transaction.
+class WithoutForeignKeys {
+ public:
+  explicit WithoutForeignKeys(Connection& db) : db_(db) { set(0); }
+  ~WithoutForeignKeys() { set(1); }
+
+ private:
+  void set(int on) const {
+    sqlite3_db_config(db_.getHandle(), SQLITE_DBCONFIG_ENABLE_FKEY, on, nullptr);
+  }
+
+  Connection& db_;
+};
+
+void upgrade_format_1(Connection& db) {
+  const WithoutForeignKeys unchecked(db);
+  FreshStore fresh;
+  const std::vector<SchemaObject> ours = objects_of(fresh);
+  db.run_script(embedded("schema/migrations/leave-1.sql"));
+
+  // The user's triggers must not fire, and ALTER TABLE fails if a view reads one that was dropped.
+  const std::vector<SchemaObject> users = objects_of(db);
+  for (const SchemaObject& object : users) {
+    const auto type =
+        fresh.text("SELECT type FROM sqlite_schema WHERE name = ? COLLATE NOCASE", object.name);
+    if (type && (type != "table" || object.type != "table")) {
+      throw SqlError(0, fmt::format("{} {} already exists", object.type, object.name));
+    }
+    if (object.type == "view" || object.type == "trigger") drop_object(db, object);
+  }
+
+  run_migrations(db);
+  remake(db, ours, "view");
+  remake(db, ours, "index");
+  take_steps_in_code(db);
+  remake(db, ours, "trigger");
+  for (const SchemaObject& object : users) {
+    const bool exists = db.integer("SELECT 1 FROM sqlite_schema WHERE (type, name) = (?, ?)",
+                                   object.type, object.name)
+                            .has_value();
+    if (!exists && object.type != "table") db.run(object.sql);
+  }
+}
+
+}  // namespace
+
+void upgrade_store(Connection& db) {
+  if (!needs_upgrade(db)) return;
+  try {
+    if (format_of(db) == 1) upgrade_format_1(db);
+  } catch (const SqlError& error) {
+    if (!error.is_of_statement()) throw;
+    fail(
+        "cannot upgrade the store to format {}: {}; if you added something of that name, rename it "
+        "with sqlite3",
+        format_version, error.what());
+  }
+  mark_format(db);
+}
+
+}  // namespace fstore
