@@ -12,6 +12,8 @@ find_package(SQLite3 3.40 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+target_link_libraries(LibArchive::LibArchive INTERFACE ZLIB::ZLIB)  # it checks gzip checksums
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_file(CHART_JS NAMES chart.umd.js chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED
           DOC "Chart.js 3 or later, as one script for a browser")

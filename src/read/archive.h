@@ -9,13 +9,12 @@
 
 namespace fstore::reading {
 
-enum class Wrapper { none, compression, archive };
+/// Told by the first bytes, never by the name.
+bool is_archive(Input& bytes);
 
-/// ScoredLabel by the first bytes, never by the name.
-Wrapper wrapper_of(Input& bytes);
-
-/// The content of a gzip, zstd, xz or bzip2 stream. `expansion` must outlive it.
-Input decompress(Input bytes, Expansion& expansion);
+/// The content inside any layers of gzip, zstd, xz and bzip2. Adds each to `wrappers`, with an
+/// archive inside them, and throws if that makes too many. `expansion` must outlive the result.
+Input decompress(Input bytes, std::size_t& wrappers, Expansion& expansion);
 
 /// The files of a tar or zip stream. Their content waits in one unnamed temporary file, so that
 /// they can be read in the order of their names; nothing is ever written under a member's own name.

@@ -2,28 +2,40 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
-#include "base/error.h"
 #include "base/numbers.h"
 #include "base/strings.h"
-#include "read/advice.h"
 #include "read/names.h"
 
 namespace fstore::reading {
 
 namespace {
 
-using Positions = std::vector<std::size_t>;
+using Choice = std::vector<Column>;
+using Test = std::function<bool(const Column&)>;
+
+/// No column's name is longer, which saves folding whole documents.
+constexpr std::size_t max_name_bytes = 200;
+
+std::string normal(std::string_view name) {
+  return name.size() <= max_name_bytes ? normal_name(name) : "";
+}
 
 struct Role {
   std::string_view option;
   std::string Settings::*given;
-  Positions Columns::*found;
+  Choice Columns::*found;
   std::string_view plain_names;  // these win over the other names
   std::string_view other_names;
 
   bool goes_by(std::string_view name) const {
-    return is_one_of(name, plain_names) || is_one_of(name, other_names);
+    return is_one_of(normal(name), plain_names) || is_one_of(normal(name), other_names);
+  }
+
+  /// As `airline_sentiment` and `data.text` do.
+  bool is_hinted_by(std::string_view name) const {
+    return std::ranges::any_of(words_of(name, "."), [&](auto& word) { return goes_by(word); });
   }
 };
 
@@ -33,203 +45,310 @@ constexpr std::array<Role, 5> roles{{
      "utterance question query article post sms feedback review_text comment_text message_text "
      "tweet_text full_text"},
     {"label", &Settings::label, &Columns::label, "label labels",
-     "category categories class classes topic topics tag tags intent sentiment target"},
+     "category categories class classes topic topics tag tags intent sentiment target cats accept "
+     "annotations.result.value.choices"},
     {"title", &Settings::title, &Columns::title, "title", "headline subject"},
     {"id", &Settings::id, &Columns::id, "id", "key doc_id docid document_id"},
     {"split-column", &Settings::split_column, &Columns::split, "split", ""},
 }};
 constexpr const Role& text_role = roles[0];
 constexpr const Role& label_role = roles[1];
+constexpr const Role& id_role = roles[3];
 
-/// No column's name is longer, which saves folding whole documents.
-constexpr std::size_t max_name_bytes = 200;
+bool is_categorical(const Column& column) {
+  return column.holds == Holds::flags || column.holds == Holds::categories;
+}
 
-Cells normal_names(const Cells& names) {
-  Cells normal;
-  for (const std::string& name : names) {
-    normal.push_back(name.size() <= max_name_bytes ? normal_name(name) : "");
-  }
-  return normal;
+/// Years and users' numbers repeat as categories do, so only their names give them away.
+bool is_named_as_id_or_date(const Column& column) {
+  return column.name.empty() || std::ranges::any_of(words_of(column.name, ".:"), [](auto& word) {
+           return is_one_of(word, "id idx index unnamed date time timestamp year month day");
+         });
 }
 
 class Finder {
  public:
-  Finder(const Cells& names, std::span<const Row> sample, bool may_be_data, const Sink& sink)
-      : names_(names),
-        normal_(normal_names(names)),
-        taken_(names.size()),
+  Finder(const Cells& names, std::span<const Row> sample, bool whole, const Sink& sink)
+      : all_(profile(names, sample)),
+        width_(names.size()),
         sample_(sample),
-        may_be_data_(may_be_data),
-        sink_(sink) {}
+        whole_(whole),
+        sink_(sink),
+        settings_(sink.settings) {}
 
   Columns find() {
-    const Settings& settings = sink_.settings;
-    for (const Role& role : roles) {
-      if (!(settings.*role.given).empty()) assign(role, given(role, settings.*role.given));
+    for (const Role& role : roles) found_.*role.found = given(role);
+    for (const Role& role : roles) settle(role, known(role));
+    for (const Role& role : std::span(roles).subspan(2)) settle(role, usual(role, {}));
+    found_.verdict = where([&](const Column& column) {
+      return column.name == "answer" && std::ranges::all_of(sample_, [&](const Row& row) {
+               return is_one_of(column.value_in(row), "accept reject ignore");
+             });
+    });
+    choose_text();
+    choose_label();
+    if (found_.text.empty() && !may_lack_columns()) refuse_textless();
+    for (std::size_t i = 0; i < width_; ++i) {
+      if (is_free(all_[i])) found_.others.push_back(i);
     }
-    for (const Role& role : roles) {
-      if ((settings.*role.given).empty()) assign(role, known(role));
-    }
-    for (const Role& role : roles) {
-      if ((settings.*role.given).empty() && (columns_.*role.found).empty())
-        assign(role, usual(role));
-    }
-    if (columns_.text.empty() && settings.text.empty() && settings.title.empty()) {
-      // With no other text to choose, a title or a lone column is the text.
-      if (std::ranges::count(taken_, false) == 0) std::swap(columns_.text, columns_.title);
-      if (names_.size() == 1 && settings.no_header) assign(text_role, {0});
-    }
-    if (columns_.text.empty()) refuse("cannot tell which column is the text");
-    if (columns_.label.empty() && settings.label.empty() && !settings.predicting) {
-      refuse("cannot tell which column is the label (pass --label none if there is none)");
-    }
-    if (may_be_data_ && by_number_ && !names_text(names_, settings)) check_header();
-    for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (!taken_[i]) columns_.others.push_back(i);
-    }
-    if (!choices_.empty())
-      sink_.note(fmt::format("{}: reading {}", sink_.name(), join(choices_, " ")));
-    if (settings.read_columns != nullptr && !settings.no_header) remember(*settings.read_columns);
-    return columns_;
+    for (const Role& role : roles) record_name(role);
+    return found_;
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& problem, const std::string& more = "") const {
-    fail("{}: {}; {}{}", sink_.name(), problem,
-         advise(names_, sample_, columns_, may_be_data_, sink_.settings), more);
-  }
-
-  void assign(const Role& role, const Positions& positions) {
-    columns_.*role.found = positions;
-    for (const std::size_t position : positions) taken_[position] = true;
-  }
-
-  template <class Test>
-  Positions where(Test test) const {
-    Positions positions;
-    for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (test(i)) positions.push_back(i);
+  [[noreturn]] void refuse(const std::string& problem, StringMap remedy = {}) const {
+    Cells shown;
+    for (std::size_t i = 0; i < width_; ++i) {
+      const bool by_value = all_[i].name == column_name(i) && !sample_.empty();
+      shown.push_back(
+          fmt::format("{} \"{}\"", i + 1, excerpt(by_value ? sample_[0].cell(i) : all_[i].name)));
     }
-    return positions;
+    throw Doubt(
+        fmt::format("{}: the columns are {}; {}", sink_.name(), some_of(shown, 30), problem),
+        std::move(remedy));
   }
 
-  Positions named(std::string_view name) const {
-    Positions exact = where([&](std::size_t i) { return names_[i] == name; });
-    const std::string normal = normal_name(name);
-    if (!exact.empty() || normal.empty()) return exact;
-    return where([&](std::size_t i) { return normal_[i] == normal; });
-  }
-
-  std::size_t one_given(const Role& role, std::string_view name) {
-    const std::size_t number = number_in<std::size_t>(name).value_or(0);
-    if (number >= 1 && number <= names_.size()) {
-      by_number_ = true;
-      return number - 1;
+  void refuse_textless() const {
+    const Choice left = where([&](const Column& column) {
+      return is_free(column) && column.path.empty() &&
+             column.containers + column.numeric < column.filled;
+    });
+    if (!found_.id.empty() && std::ranges::all_of(left, is_categorical)) {
+      refuse(
+          "found ids and no text; such a file is for ingest --update, which gives its values to "
+          "stored documents");
     }
-    const Positions found = named(name);
-    if (found.size() == 1) return found[0];
-    refuse(fmt::format("--{} {} names {} column", role.option, name,
-                       found.empty() ? "no" : "more than one"));
+    if (left.size() != 1) refuse("cannot tell which is the text; name it with --text");
+    refuse("cannot tell which is the text", {{"text", value_for(left)}});
   }
 
-  Positions given(const Role& role, const std::string& value) {
-    if (named(value).empty()) {
-      if (value == "none") return {};
-      if (&role == &text_role || &role == &label_role) {
-        Positions positions;
-        for (const std::string_view name : split(value, ","))
-          positions.push_back(one_given(role, trim(name)));
-        return positions;
-      }
+  bool may_lack_columns() const { return settings_.updating && !found_.id.empty(); }
+
+  bool is_open(const Role& role) const {
+    return (settings_.*role.given).empty() && (found_.*role.found).empty();
+  }
+
+  bool is_free(const Column& column) const {
+    return std::ranges::none_of(roles, [&](const Role& role) {
+      return std::ranges::any_of(found_.*role.found, [&](const Column& taken) {
+        return taken.position == column.position &&
+               (taken.path.empty() || taken.path == column.path);
+      });
+    });
+  }
+
+  Choice where(const Test& test) const {
+    Choice passing;
+    std::ranges::copy_if(all_, std::back_inserter(passing), test);
+    return passing;
+  }
+
+  /// The value of an option that names these columns: by number, where a name would not do.
+  std::string value_for(std::span<const Column> columns) const {
+    Cells words;
+    for (const Column& column : columns) {
+      const bool usable = named(column.name).size() == 1 && !is_whole_number(column.name) &&
+                          column.name != column_name(column.position) &&
+                          !normal(column.name).empty() &&
+                          (columns.size() == 1 || column.name.find(',') == std::string::npos);
+      words.push_back(usable ? column.name : std::to_string(column.position + 1));
     }
-    return {one_given(role, value)};
+    return join(words, ",");
   }
 
-  /// The columns of that name, or of each name in a list; none unless all are there and free.
-  Positions all_named(const std::string& value) const {
-    Positions positions = named(value);
-    if (positions.size() > 1) return {};
-    if (positions.empty()) {
-      for (const std::string_view name : split(value, ",")) {
-        const Positions found = named(name);
-        if (found.size() != 1) return {};
-        positions.push_back(found[0]);
-      }
+  /// Takes the only candidate for a role that is still open. Among several it never guesses.
+  void settle(const Role& role, const std::vector<Choice>& candidates) {
+    if (!is_open(role) || candidates.empty()) return;
+    if (candidates.size() == 1) {
+      found_.*role.found = candidates[0];
+    } else if (!settings_.predicting || &role != &label_role) {
+      Cells options;
+      for (const Choice& choice : candidates)
+        options.push_back(fmt::format("--{} {}", role.option, shell_word(value_for(choice))));
+      refuse(fmt::format("several could be the {}; pass one of {}", role.option, some_of(options)));
     }
-    const bool free = std::ranges::none_of(positions, [&](std::size_t i) { return taken_[i]; });
-    return free ? positions : Positions();
   }
 
-  Positions known(const Role& role) {
-    const ColumnNames& known = sink_.settings.known_columns;
-    for (auto name = known.rbegin(); name != known.rend(); ++name) {
-      Positions found = name->option == role.option ? all_named(name->value) : Positions();
-      if (found.empty()) continue;
-      const bool idle = sink_.settings.predicting && &role == &label_role;
-      if (!idle && !is_one_of(normal_name(name->value), role.plain_names))
-        choices_.push_back(fmt::format("--{} {}", role.option, shell_word(name->value)));
-      return found;
+  /// Each free column that passes, as a candidate by itself.
+  std::vector<Choice> each(const Test& test) const {
+    std::vector<Choice> candidates;
+    for (const Column& column : all_) {
+      if (is_free(column) && test(column)) candidates.push_back({column});
+    }
+    return candidates;
+  }
+
+  Choice named(std::string_view name) const {
+    Choice exact = where([&](const Column& column) { return column.name == name; });
+    if (!exact.empty() || normal(name).empty()) return exact;
+    return where([&](const Column& column) { return normal(column.name) == normal(name); });
+  }
+
+  /// The columns that a name, a number or a list of them gives. None unless each gives just one.
+  Choice listed(const std::string& value, bool by_number) const {
+    Choice columns;
+    for (const std::string_view name :
+         named(value).empty() ? split(value, ",") : std::vector<std::string_view>{value}) {
+      const std::size_t number = by_number ? number_in<std::size_t>(trim(name)).value_or(0) : 0;
+      const Choice one = number >= 1 && number <= width_ ? Choice{all_[number - 1]} : named(name);
+      if (one.size() != 1) return {};
+      columns.push_back(one[0]);
+    }
+    return columns;
+  }
+
+  /// A test file beside a training file often has its labels left out.
+  bool may_lack_labels() const {
+    return sink_.named_split == "test" && !settings_.training_label.empty();
+  }
+
+  Choice given(const Role& role) const {
+    const std::string& value = settings_.*role.given;
+    if (value.empty() || (value == "none" && named(value).empty())) return {};
+    Choice columns = listed(value, true);
+    const bool takes_several = &role == &text_role || &role == &label_role;
+    if (columns.empty() ? &role == &label_role && may_lack_labels()
+                        : columns.size() == 1 || takes_several)
+      return columns;
+    refuse(fmt::format("--{} {} names {} column", role.option, value,
+                       columns.empty() && named(value).empty() ? "no" : "more than one"));
+  }
+
+  std::vector<Choice> known(const Role& role) const {
+    ColumnNames names = settings_.known_columns;
+    if (!sink_.named_split.empty()) names.push_back({"label", settings_.training_label});
+    for (auto name = names.rbegin(); name != names.rend(); ++name) {
+      if (name->option != role.option || name->value.empty()) continue;
+      const Choice columns = listed(name->value, false);
+      if (!columns.empty() && std::ranges::all_of(columns, [&](auto& one) { return is_free(one); }))
+        return {columns};
     }
     return {};
   }
 
-  /// A label or an id is remembered only if the user named it.
-  void remember(ColumnNames& remembered) const {
-    for (const Role& role : roles) {
-      const bool is_text = role.found == &Columns::text || role.found == &Columns::title;
-      if (role.found == &Columns::split || (!is_text && (sink_.settings.*role.given).empty()))
-        continue;
-      Cells names;
-      for (const std::size_t i : columns_.*role.found) names.push_back(names_[i]);
-      const ColumnName name{std::string(role.option), join(names, ",")};
-      if (name.value.empty() || name.value.size() > max_name_bytes * names.size()) continue;
-      std::erase(remembered, name);
-      remembered.push_back(name);
-    }
+  /// The columns with a plain name for the role, or else those with another usual name that `fit`.
+  std::vector<Choice> usual(const Role& role, const Test& fits) const {
+    auto plain =
+        each([&](auto& column) { return is_one_of(normal(column.name), role.plain_names); });
+    if (!plain.empty()) return plain;
+    return each([&](auto& column) { return role.goes_by(column.name) && (!fits || fits(column)); });
   }
 
-  Positions usual(const Role& role) {
-    const auto among = [&](std::string_view words) {
-      return where([&](std::size_t i) { return !taken_[i] && is_one_of(normal_[i], words); });
+  void choose_text() {
+    const auto is_words = [](const Column& column) {
+      return column.holds == Holds::words &&
+             !is_one_of(normal(column.name), label_role.plain_names);
     };
-    const Positions plain = among(role.plain_names);
-    const Positions other = among(role.other_names);
-    const Positions& found = plain.empty() ? other : plain;
-    if (found.size() > 1) {
-      if (sink_.settings.predicting && &role == &label_role) return {};
-      assign(role, {found[0]});
-      const auto second = names_[found[0]] == names_[found[1]] ? std::to_string(found[1] + 1)
-                                                               : shell_word(names_[found[1]]);
-      refuse(fmt::format("both column {} and column {} could be --{}", found[0] + 1, found[1] + 1,
-                         role.option),
-             fmt::format(", or --{} {}", role.option, second));
-    }
-    if (!other.empty()) {
-      choices_.push_back(fmt::format("--{} {}", role.option, shell_word(trim(names_[found[0]]))));
-    }
-    return found;
+    std::size_t most_bytes = 0;
+    for (const Choice& choice : each(is_words)) most_bytes = std::max(most_bytes, choice[0].bytes);
+    // A name alone does not make the text of a column of codes that stands beside one of words.
+    auto by_name = usual(text_role, [&](auto& column) {
+      return most_bytes == 0 || is_words(column) || 3 * column.bytes > most_bytes ||
+             column.filled == 0;
+    });
+    std::erase_if(by_name, [&](const Choice& choice) {
+      const Column& column = choice[0];
+      return column.filled > 0 && (column.containers == column.filled ||
+                                   (column.numeric == column.filled && most_bytes > 0));
+    });
+    settle(text_role, by_name);
+    if (may_lack_columns()) return;
+    const auto is_long = [&](auto& column) {
+      return is_words(column) && 3 * column.bytes > most_bytes;
+    };
+    settle(text_role, each([&](auto& column) {
+             return is_long(column) && text_role.is_hinted_by(column.name);
+           }));
+    settle(text_role,
+           each([&](auto& column) { return is_long(column) && !label_role.goes_by(column.name); }));
+    if (is_open(text_role) && settings_.title.empty()) std::swap(found_.text, found_.title);
+    if (width_ == 1 && all_[0].name == column_name(0)) settle(text_role, {{all_[0]}});
   }
 
-  /// Numbers say nothing of a header, and a document must not be lost as one.
-  void check_header() const {
-    if (!columns_.label.empty() && recurs(names_, sample_, columns_.label[0])) {
-      refuse("the first row looks like a document, not a header");
+  void choose_label() {
+    settle(label_role, usual(label_role, [&](const Column& column) {
+             const bool unique = column.distinct == column.filled && column.filled >= 20;
+             return column.holds != Holds::dates &&
+                    (is_categorical(column) || (!unique && column.holds != Holds::nested));
+           }));
+    if (settings_.predicting) return;
+    const Choice& label = found_.label;
+    if (label.size() == 1 && label[0].holds == Holds::scores) {
+      refuse(
+          fmt::format("the values of \"{}\" look like scores, not categories; round them to a few "
+                      "classes, or pass another --label",
+                      excerpt(label[0].name)));
     }
-    sink_.note(
-        fmt::format("{}: took the first row as the header; pass --no-header if it is a document",
-                    sink_.name()));
+    if (!is_open(label_role) || found_.text.empty() || may_lack_columns() || may_lack_labels())
+      return;
+
+    // In a sorted file, the first rows may all have one label.
+    const auto fits = [&](const Column& column) {
+      return is_categorical(column) && (column.distinct > 1 || !whole_ || column.flags > 0) &&
+             (column.path.empty() || !is_categorical(all_[column.position])) &&
+             (found_.verdict.empty() || column.name != "answer");
+    };
+    auto candidates =
+        each([&](auto& column) { return fits(column) && !is_named_as_id_or_date(column); });
+    const auto hinted = each([&](auto& column) {
+      return fits(column) && column.path.empty() && label_role.is_hinted_by(column.name);
+    });
+    Choice flags;
+    for (const Choice& choice : candidates) {
+      if (choice[0].holds == Holds::flags) flags.push_back(choice[0]);
+    }
+    if (flags.size() > 1 && all_[0].name != column_name(0)) {
+      if (flags.size() == candidates.size())
+        refuse("several say yes or no, and each may be a category", {{"label", value_for(flags)}});
+      std::erase_if(candidates, [](auto& choice) { return choice[0].holds == Holds::flags; });
+      candidates.push_back(flags);
+    }
+    settle(label_role, hinted);
+    settle(label_role, candidates);
+    if (is_open(label_role))
+      refuse(
+          "cannot tell which is the label; name it with --label, or pass --label none if there is "
+          "none");
   }
 
-  const Cells& names_;
-  Cells normal_;
-  std::vector<bool> taken_;
+  /// A label or an id is remembered only if the user named it.
+  void record_name(const Role& role) {
+    const Choice& columns = found_.*role.found;
+    if (columns.empty()) return;
+    Cells names;
+    for (const Column& column : columns) names.push_back(column.name);
+    const ColumnName name{std::string(role.option), join(names, ",")};
+    found_.names.push_back({name.option, value_for(columns)});
+    if (&role == &label_role && sink_.named_split == "train") settings_.training_label = name.value;
+    const bool is_text = role.found == &Columns::text || role.found == &Columns::title;
+    if (settings_.read_columns == nullptr || role.found == &Columns::split ||
+        (!is_text && (settings_.*role.given).empty()) || normal(names[0]).empty() ||
+        names[0] == column_name(columns[0].position))
+      return;
+    std::erase(*settings_.read_columns, name);
+    settings_.read_columns->push_back(name);
+  }
+
+  std::vector<Column> all_;
+  std::size_t width_;
   std::span<const Row> sample_;
-  bool may_be_data_;
+  bool whole_;
   const Sink& sink_;
-  Columns columns_;
-  std::vector<std::string> choices_;
-  bool by_number_ = false;
+  const Settings& settings_;
+  Columns found_;
 };
+
+/// Whether the role's option, the store's memory or custom gives it a column of this name.
+bool is_called(const Role& role, std::string_view name, const Settings& settings) {
+  const auto starts = [&](std::string_view value) {
+    return normal(name) == normal(value) || normal(name) == normal(split(value, ",")[0]);
+  };
+  const std::string& given = settings.*role.given;
+  if (!given.empty() && !is_whole_number(split(given, ",")[0])) return starts(given);
+  return role.goes_by(name) || std::ranges::any_of(settings.known_columns, [&](auto& known) {
+           return known.option == role.option && starts(known.value);
+         });
+}
 
 }  // namespace
 
@@ -238,31 +357,23 @@ std::size_t filled(const Cells& cells) {
 }
 
 bool names_text(const Cells& cells, const Settings& settings) {
-  const std::string whole = normal_name(settings.text);
-  const std::string first = normal_name(split(settings.text, ",")[0]);
-  const bool by_name = first.find_first_not_of("0123456789") != std::string::npos;
-  Cells known;
-  for (const ColumnName& name : settings.known_columns) {
-    if (name.option == text_role.option) known.push_back(normal_name(split(name.value, ",")[0]));
-  }
-  return std::ranges::any_of(normal_names(cells), [&](const std::string& name) {
-    if (by_name) return name == whole || name == first;
-    return text_role.goes_by(name) || std::ranges::count(known, name) != 0;
-  });
+  return std::ranges::any_of(cells,
+                             [&](auto& cell) { return is_called(text_role, cell, settings); });
 }
 
-bool is_clear_header(const Cells& cells, const Settings& settings) {
-  const auto usual = std::ranges::count_if(normal_names(cells), [](const std::string& name) {
+std::size_t usual_names(const Cells& cells) {
+  return std::ranges::count_if(cells, [](const std::string& name) {
     return std::ranges::any_of(roles, [&](const Role& role) { return role.goes_by(name); });
   });
-  const bool spaced =
-      std::ranges::any_of(cells, [](const std::string& cell) { return cell.starts_with(' '); });
-  return names_text(cells, settings) && (!spaced || usual > 1);
 }
 
-Columns find_columns(const Cells& names, std::span<const Row> sample, bool may_be_data,
+bool may_be_id(const std::string& name, std::size_t position, const Settings& settings) {
+  return is_called(id_role, name, settings) || settings.id == std::to_string(position + 1);
+}
+
+Columns find_columns(const Cells& names, std::span<const Row> sample, bool whole,
                      const Sink& sink) {
-  return Finder(names, sample, may_be_data, sink).find();
+  return Finder(names, sample, whole, sink).find();
 }
 
 }  // namespace fstore::reading

@@ -1,28 +1,29 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "read/csv.h"
+#include "base/error.h"
+#include "read/profile.h"
 #include "read/settings.h"
 
 namespace fstore::reading {
 
-/// A header is looked for in this many rows that are not empty.
-constexpr std::size_t max_title_rows = 20;
-
-struct Row {
-  std::size_t line = 0;
-  Cells cells;
-  std::vector<bool> is_json;  // by cell: whether it is JSON rather than text; or empty
-};
-
 /// Which columns hold what. Only `text` and `label` can have several.
 struct Columns {
-  std::vector<std::size_t> text, title, label, id, split, others;
+  std::vector<Column> text, title, label, id, split;
+  std::vector<Column> verdict;      // Prodigy's accept, reject or ignore; it is among `others` too
+  std::vector<std::size_t> others;  // their positions
+  ColumnNames names;
+};
+
+/// The columns cannot be told. `remedy` holds options that may tell them, not yet tried.
+struct Doubt : Error {
+  Doubt(const std::string& message, StringMap options)
+      : Error(message), remedy(std::move(options)) {}
+  StringMap remedy;
 };
 
 /// How many cells are not blank.
@@ -31,13 +32,14 @@ std::size_t filled(const Cells& cells);
 /// Whether a cell is the name that --text gives, or a usual name for the text.
 bool names_text(const Cells& cells, const Settings& settings);
 
-/// Whether the cells could hardly be the pieces of a sentence, such as "Review, please".
-bool is_clear_header(const Cells& cells, const Settings& settings);
+/// How many cells are usual names of columns.
+std::size_t usual_names(const Cells& cells);
 
-/// Finds the columns by the settings, by the names known from before and by their usual names, with
-/// a note if any is not plain. If it cannot, it throws, showing the columns and the options that
-/// `sample` suggests. `may_be_data` says that the names are just a file's first row.
-Columns find_columns(const Cells& names, std::span<const Row> sample, bool may_be_data,
-                     const Sink& sink);
+/// Whether the column is one that `find_columns` may take as the id.
+bool may_be_id(const std::string& name, std::size_t position, const Settings& settings);
+
+/// Chooses by the options, then by the names known from before, then by what the columns hold and
+/// how they are named. `whole` says that no rows follow the sample. Throws `Doubt`.
+Columns find_columns(const Cells& names, std::span<const Row> sample, bool whole, const Sink& sink);
 
 }  // namespace fstore::reading

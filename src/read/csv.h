@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "read/input.h"
 
 namespace fstore::reading {
@@ -15,6 +16,7 @@ struct Dialect {
 
   /// Whether a row whose quotes make no sense as quoting is read with them as text, as TSV needs.
   bool lenient = false;
+  bool backslashes = false;  // whether a backslash escapes the next character
 };
 
 using Cells = std::vector<std::string>;
@@ -31,8 +33,18 @@ struct RowScan {
 /// follows `text`.
 RowScan scan_row(std::string_view text, bool last, const Dialect& dialect, Cells& cells);
 
+struct BrokenQuotes : Error {
+  using Error::Error;
+};
+
 /// Consumes a row. False at the end; throws, with the line, if it is broken.
 bool next_row(Input& text, const Dialect& dialect, Cells& cells);
+
+/// The cell as --csv writes it: with a ' in front if a spreadsheet would run it.
+std::string guard_formula(std::string cell);
+
+/// Undoes `guard_formula`. A ' that opens a quotation is the text's own.
+void drop_formula_guard(std::string& cell);
 
 /// A spreadsheet would run such a cell, unless it is just a number.
 bool looks_like_formula(std::string_view text);

@@ -1,6 +1,5 @@
 #include "read/decode.h"
 
-#include <simdjson.h>
 #include <unicode/ucnv.h>
 #include <unicode/utf8.h>
 
@@ -15,11 +14,13 @@ namespace fstore::reading {
 
 namespace {
 
-icu::LocalUConverterPointer open_converter(const std::string& encoding) {
+icu::LocalUConverterPointer open_converter(const std::string& encoding, bool replace_invalid) {
   UErrorCode status = U_ZERO_ERROR;
   icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
-  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
-                      &status);
+  if (!replace_invalid) {
+    ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
+  }
   if (U_FAILURE(status)) {
     fail("--encoding: expected a name such as latin1, windows-1252, utf-16le or gbk, found '{}'",
          encoding);
@@ -27,82 +28,65 @@ icu::LocalUConverterPointer open_converter(const std::string& encoding) {
   return converter;
 }
 
-/// Passes UTF-8 through, holding back a character that a read has cut in two.
-class Utf8Checker {
- public:
-  explicit Utf8Checker(Input bytes) : bytes_(std::move(bytes)) {}
+void blank_nuls(char* text, std::size_t size) {
+  if (std::memchr(text, '\0', size) != nullptr) std::replace(text, text + size, '\0', ' ');
+}
 
-  std::size_t read(char* to, std::size_t room) {
-    while (!invalid_) {
-      const std::size_t held = held_.copy(to, room);
-      const std::size_t got = bytes_.read(to + held, room - held);
-      const auto size = static_cast<std::int32_t>(held + got);
-      std::int32_t whole = size;
-      if (got > 0) U8_TRUNCATE_IF_INCOMPLETE(to, 0, whole);
-      if (!simdjson::validate_utf8(to, whole)) {
-        invalid_ = true;
-        whole = valid_prefix(to, whole);
-      }
-      held_.assign(to + whole, size - whole);
-      if (whole > 0 || size == 0) return whole;
-    }
-    throw BadBytes(fmt::format(
-        "expected UTF-8, found the byte 0x{:02X}; name the encoding, as in --encoding latin1 or "
-        "--encoding windows-1252",
-        static_cast<unsigned char>(held_[0])));
+/// Whether the invalid bytes are few beside the valid characters outside ASCII.
+bool has_only_strays(std::string_view bytes) {
+  std::size_t valid = 0;
+  std::size_t invalid = 0;
+  for (std::int32_t at = 0, size = static_cast<std::int32_t>(bytes.size()); at < size;) {
+    UChar32 c = 0;
+    U8_NEXT(bytes.data(), at, size, c);
+    invalid += c < 0;
+    valid += c >= 0x80;
   }
-
- private:
-  static std::int32_t valid_prefix(const char* text, std::int32_t size) {
-    std::int32_t valid = 0;
-    for (std::int32_t next = 0; next < size; valid = next) {
-      UChar32 c = 0;
-      U8_NEXT(text, next, size, c);
-      if (c < 0) break;
-    }
-    return valid;
-  }
-
-  Input bytes_;
-  std::string held_;
-  bool invalid_ = false;
-};
+  return valid > 3 * invalid;
+}
 
 class Converter {
  public:
-  Converter(Input bytes, const std::string& encoding)
+  Converter(Input bytes, const std::string& encoding, bool replace_invalid)
       : bytes_(std::move(bytes)),
         encoding_(encoding),
-        from_(open_converter(encoding)),
-        to_(open_converter("UTF-8")) {}
+        from_(open_converter(encoding, replace_invalid)),
+        to_(open_converter("UTF-8", true)) {}
 
   std::size_t read(char* to, std::size_t room) {
     char* out = to;
-    while (out == to && !done_ && !invalid_) {
+    while (out == to && !done_ && fault_.empty()) {
       const std::string_view bytes = bytes_.peek(1);
       const char* in = bytes.data();
       UErrorCode status = U_ZERO_ERROR;
       ucnv_convertEx(to_.getAlias(), from_.getAlias(), &out, to + room, &in, in + bytes.size(),
                      pivot_.data(), &pivot_begin_, &pivot_end_, pivot_.data() + pivot_.size(),
                      false, bytes.empty(), &status);
-      bytes_.consume(in - bytes.data());
-      invalid_ = U_FAILURE(status) && status != U_BUFFER_OVERFLOW_ERROR;
+      if (U_FAILURE(status) && status != U_BUFFER_OVERFLOW_ERROR) fault_ = fault_in(bytes);
+      bytes_.skip(in - bytes.data());
       done_ = bytes.empty() && U_SUCCESS(status);
     }
-    if (out == to && invalid_) {
-      throw BadBytes(fmt::format("these bytes are not {}; name the right --encoding", encoding_));
-    }
+    if (out == to && !fault_.empty()) throw BadBytes(fault_);
+    blank_nuls(to, out - to);
     return out - to;
   }
 
  private:
+  std::string fault_in(std::string_view bytes) const {
+    if (ucnv_getType(from_.getAlias()) != UCNV_UTF8)
+      return fmt::format("these bytes are not {}; name the right --encoding", encoding_);
+    return has_only_strays(bytes)
+               ? "expected UTF-8 like the text around, found a stray byte; try --replace-invalid"
+               : "expected UTF-8, found other bytes; name the file's encoding with --encoding";
+  }
+
   Input bytes_;
   std::string encoding_;
   icu::LocalUConverterPointer from_, to_;
   std::array<UChar, 1024> pivot_{};
   UChar* pivot_begin_ = pivot_.data();
   UChar* pivot_end_ = pivot_.data();
-  bool invalid_ = false;
+  std::string fault_;  // thrown once the text before it has been read
   bool done_ = false;
 };
 
@@ -118,27 +102,17 @@ std::optional<std::string> take_bom(Input& bytes) {
   return name;
 }
 
-template <class Decoder>
-Source source_of(std::shared_ptr<Decoder> decoder) {
-  return [decoder = std::move(decoder)](char* to, std::size_t room) {
-    const std::size_t size = decoder->read(to, room);
-    blank_nuls(to, size);
-    return size;
-  };
-}
-
 }  // namespace
 
-Input decode(Input bytes, const std::string& encoding) {
+Input decode(Input bytes, const std::string& encoding, bool replace_invalid) {
   std::string name = bytes.name();
-  const std::string actual = take_bom(bytes).value_or(encoding);
-  if (actual.empty() || ucnv_compareNames(actual.c_str(), "UTF-8") == 0) {
-    return {std::move(name), source_of(std::make_shared<Utf8Checker>(std::move(bytes)))};
-  }
-  return {std::move(name), source_of(std::make_shared<Converter>(std::move(bytes), actual))};
+  const std::string actual = take_bom(bytes).value_or(encoding.empty() ? "UTF-8" : encoding);
+  auto converter = std::make_shared<Converter>(std::move(bytes), actual, replace_invalid);
+  return {std::move(name),
+          [converter](char* to, std::size_t room) { return converter->read(to, room); }};
 }
 
-void check_encoding(const std::string& encoding) { open_converter(encoding); }
+void check_encoding(const std::string& encoding) { open_converter(encoding, false); }
 
 std::string utf8_name(std::string_view name) {
   if (is_utf8(name)) return std::string(name);
@@ -149,8 +123,10 @@ std::string utf8_name(std::string_view name) {
   return escaped;
 }
 
-void blank_nuls(char* text, std::size_t size) {
-  if (std::memchr(text, '\0', size) != nullptr) std::replace(text, text + size, '\0', ' ');
+std::string without_nuls(std::string_view text) {
+  std::string copy(text);
+  blank_nuls(copy.data(), copy.size());
+  return copy;
 }
 
 }  // namespace fstore::reading

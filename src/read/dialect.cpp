@@ -2,15 +2,23 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "base/strings.h"
 #include "read/columns.h"
+#include "read/header.h"
 
 namespace fstore::reading {
 
 namespace {
 
 constexpr std::size_t sample_rows = 200;
+
+/// Whether the cells could hardly be the pieces of a sentence, such as "Review, please".
+bool is_clear_header(const Cells& cells) {
+  return usual_names(cells) > 1 ||
+         std::ranges::none_of(cells, [](auto& cell) { return cell.starts_with(' '); });
+}
 
 DialectFit measure(std::string_view text, bool last, const Dialect& dialect,
                    const Settings& settings) {
@@ -34,14 +42,16 @@ DialectFit measure(std::string_view text, bool last, const Dialect& dialect,
     if (++rows <= max_title_rows && cells.size() > 1 && !fit.has_header) {
       fit.has_header = !settings.no_header && names_text(cells, settings);
       header_row = rows;
-      if (fit.has_header && is_clear_header(cells, settings)) clear_width = cells.size();
+      if (fit.has_header && is_clear_header(cells)) clear_width = cells.size();
     }
     ++rows_by_width[cells.size()];
   }
-  fit.is_clear_table = fitting > 0 && fitting + 1 > 0.7 * (rows - header_row + 1);
+  fit.is_clear_table =
+      clear_width > 0 && (fitting > 0 || !last) && fitting + 1 > 0.7 * (rows - header_row + 1);
   for (const auto& [width, count] : rows_by_width) {
     const double share = static_cast<double>(count) / rows;
-    if (width > 1) fit.regularity = std::max(fit.regularity, share);
+    if (width > 1 && share > fit.regularity)
+      std::tie(fit.regularity, fit.width) = std::pair(share, width);
   }
   return fit;
 }
@@ -75,13 +85,14 @@ bool is_all_in_apostrophes(std::string_view text, const Dialect& dialect) {
 
 }  // namespace
 
-DialectFit fit_dialect(const Input& text, const Settings& settings, char usual) {
-  const std::string_view sample = text.view().substr(0, sample_bytes);
+DialectFit fit_dialect(Input& text, const Settings& settings, char usual) {
+  const std::string_view sample = text.sample();
   const bool last = text.ended() && sample.size() == text.view().size();
   const char line_end = line_end_of(sample);
   const auto fit_with = [&](char delimiter, char quote) {
     const bool lenient = delimiter == '\t' && !settings.quote;
-    return measure(sample, last, {delimiter, quote, line_end, lenient}, settings);
+    return measure(sample, last, {delimiter, quote, line_end, lenient, settings.backslash_escapes},
+                   settings);
   };
   const auto rank = [](const DialectFit& fit) { return std::pair(fit.has_header, fit.regularity); };
 
@@ -117,6 +128,22 @@ DialectFit fit_dialect(const Input& text, const Settings& settings, char usual) 
     best.dialect.delimiter = '\0';
   }
   return best;
+}
+
+std::string quoting_that_reads(std::string_view start, std::string_view rest, bool last,
+                               const Dialect& dialect, const Settings& settings) {
+  Dialect escaped = dialect;
+  escaped.backslashes = true;
+  Dialect literal = dialect;
+  literal.quote = '\0';
+  for (const auto& [other, options] :
+       {std::pair(escaped, "--backslash-escapes"), {literal, "--quote none"}}) {
+    const DialectFit before = measure(start, false, other, settings);
+    const DialectFit after = measure(rest, last, other, settings);
+    if (before.regularity == 1 && after.regularity == 1 && before.width == after.width)
+      return options;
+  }
+  return "";
 }
 
 }  // namespace fstore::reading

@@ -1,5 +1,3 @@
-#include "read/documents.h"
-
 #include <algorithm>
 #include <map>
 #include <span>
@@ -8,7 +6,8 @@
 #include "read/archive.h"
 #include "read/decode.h"
 #include "read/formats.h"
-#include "read/table.h"
+#include "read/labels.h"
+#include "read/layout.h"
 
 namespace fstore::reading {
 
@@ -17,9 +16,11 @@ namespace {
 std::string text_of(const Placed& placed, Expansion& expansion, const Sink& sink) {
   if (!placed.file->member) expansion.took(placed.file->size);
   Input bytes(inner_path(sink.name(), placed.file->name), placed.file->open());
-  if (wrapper_of(bytes) == Wrapper::compression) bytes = decompress(std::move(bytes), expansion);
+  std::size_t wrappers = 0;
+  bytes = decompress(std::move(bytes), wrappers, expansion);
   refuse_binary(bytes, Format::folders, sink.settings);
-  return std::string(decode(std::move(bytes), sink.settings.encoding).rest());
+  return std::string(
+      decode(std::move(bytes), sink.settings.encoding, sink.settings.replace_invalid).rest());
 }
 
 void emit(const std::vector<const Placed*>& copies, std::string text, const Sink& outer) {

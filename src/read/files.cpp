@@ -1,6 +1,7 @@
 #include "read/files.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,6 +51,11 @@ class OpenFile {
     return size;
   }
 
+  bool is_stalled() const {
+    pollfd request{descriptor_, POLLIN};
+    return poll(&request, 1, 0) == 0;
+  }
+
  private:
   std::string path_;
   int descriptor_;
@@ -87,10 +93,10 @@ void list_into(std::vector<File>& files, const fs::path& folder, const std::stri
 
 Source File::open() const { return member ? member() : open_path(disk_path); }
 
-Source open_path(const std::string& path) {
-  return [file = std::make_shared<OpenFile>(path)](char* to, std::size_t room) {
-    return file->read(to, room);
-  };
+Source open_path(const std::string& path, std::function<bool()>* stalled) {
+  const auto file = std::make_shared<OpenFile>(path);
+  if (stalled != nullptr) *stalled = [file] { return file->is_stalled(); };
+  return [file](char* to, std::size_t room) { return file->read(to, room); };
 }
 
 std::vector<File> list_folder(const std::string& path) {

@@ -22,8 +22,8 @@ struct File {
   Source open() const;
 };
 
-/// "-" is standard input.
-Source open_path(const std::string& path);
+/// "-" is standard input. `stalled`, if given, is set to tell whether a read would have to wait.
+Source open_path(const std::string& path, std::function<bool()>* stalled = nullptr);
 
 /// The regular files under a folder, links followed. Litter folders are listed but not entered.
 std::vector<File> list_folder(const std::string& path);

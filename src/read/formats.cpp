@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "read/dialect.h"
 #include "read/json.h"
+#include "read/labels.h"
 #include "read/names.h"
 #include "read/table.h"
 
@@ -27,7 +28,7 @@ std::size_t find_label(std::string_view line) {
 template <class Parse>
 void for_each_line(Input& text, const Sink& sink, Parse parse) {
   const auto columns = std::make_shared<const Cells>(Cells{"text"});
-  const char line_end = line_end_of(text.peek_line(sample_bytes));
+  const char line_end = line_end_of(text.sample());
   for (std::size_t number = text.line(); const auto line = text.next_line(line_end); ++number) {
     if (!sink.settings.predicting && trim(*line).empty()) continue;
     Record record = parse(*line, number);
@@ -46,14 +47,6 @@ std::optional<char> take_declared_delimiter(Input& text) {
   const char delimiter = first[4];
   text.consume(first.size());
   return delimiter;
-}
-
-/// Undoes what --csv does for a spreadsheet's sake.
-void drop_formula_guards(Cells& cells) {
-  for (std::string& cell : cells) {
-    if (cell.starts_with('\'') && looks_like_formula(std::string_view(cell).substr(1)))
-      cell.erase(0, 1);
-  }
 }
 
 }  // namespace
@@ -75,6 +68,13 @@ void refuse_binary(Input& bytes, Format format, const Settings& settings) {
     refuse("an old or encrypted Office file", "save it as .xlsx or CSV, with no password");
   }
   if (start.starts_with("PAR1\x15")) refuse("a Parquet file", "export it as CSV or JSON Lines");
+  if (start.starts_with("ARROW1")) refuse("an Arrow file", "export it as CSV or JSON Lines");
+  if (start.starts_with("PK\x03\x04")) refuse("a zip or Office file", "extract its text first");
+  if (format == Format::automatic && FileName(bytes.name()).extension == "arff")
+    refuse("a Weka ARFF file",
+           "pass --format csv --quote \"'\" --backslash-escapes --no-header --skip-rows N, where "
+           "@data is on "
+           "line N");
   if (start.starts_with("%PDF-")) refuse("a PDF file", "extract its text first");
   if (format == Format::xlsx) refuse("no workbook", "drop --format xlsx");
   // Such text is valid UTF-8, and would be read with a space after every letter.
@@ -100,20 +100,16 @@ Format shape_of_text(Input& text, const Settings& settings) {
   const Format named = format_by_extension(text.name());
   if (named == Format::csv || named == Format::tsv || named == Format::json) return named;
 
-  std::string_view start =
-      settings.predicting ? text.peek_line(sample_bytes) : text.peek(sample_bytes);
-  if (trim(start) == "[" || trim(start) == "{") start = text.peek(sample_bytes);
+  if (trim(text.sample()) == "[" || trim(text.sample()) == "{") text.more();
+  const std::string_view start = text.sample();
   if (starts_json_records(start)) return Format::json;
   const std::string_view first_line = trim(start).substr(0, trim(start).find('\n'));
   if (find_label(first_line) != first_line.npos) return Format::fasttext;
 
   const DialectFit fit = fit_dialect(text, settings, '\t');
-  if (settings.predicting && settings.text.empty()) {
-    if (!fit.has_header) return Format::lines;
-    // A sentence such as "Hello, question" looks like a header too, but has no table under it.
-    text.peek(sample_bytes);
-    return fit_dialect(text, settings, '\t').is_clear_table ? Format::tsv : Format::lines;
-  }
+  // A sentence such as "Hello, question" looks like a header too, but has no table under it.
+  if (settings.predicting && settings.text.empty())
+    return fit.is_clear_table ? Format::tsv : Format::lines;
   if (fit.has_header) return Format::tsv;
   const bool regular =
       fit.dialect.delimiter == '\t' ? fit.regularity > 0.9 : fit.regularity > 0.98 && fit.rows >= 5;
@@ -121,7 +117,7 @@ Format shape_of_text(Input& text, const Settings& settings) {
 }
 
 void read_delimited(Input& text, char usual, const Sink& sink) {
-  text.peek(sample_bytes);
+  const std::string start(text.sample());
   Settings settings = sink.settings;
   const auto declared = take_declared_delimiter(text);
   if (!settings.delimiter) settings.delimiter = declared;
@@ -131,11 +127,21 @@ void read_delimited(Input& text, char usual, const Sink& sink) {
   }
   Table table(Table::Kind::delimited, sink);
   Row row;
-  for (std::size_t number = 1;; ++number) {
-    row.line = dialect.line_end == '\n' ? text.line() : number;
-    if (!next_row(text, dialect, row.cells)) break;
-    if (dialect.delimiter != '\t') drop_formula_guards(row.cells);
-    table.add(row);
+  bool guarded = dialect.delimiter != '\t';  // until a cell shows that --csv did not write this
+  try {
+    for (std::size_t number = 1;; ++number) {
+      row.line = dialect.line_end == '\n' ? text.line() : number;
+      if (!next_row(text, dialect, row.cells)) break;
+      for (std::string& cell : row.cells) {
+        guarded = guarded && (!looks_like_formula(cell) || is_numeric(cell));
+        if (guarded) drop_formula_guard(cell);
+      }
+      table.add(row);
+    }
+  } catch (const BrokenQuotes& fault) {
+    const std::string options =
+        quoting_that_reads(start, text.view(), text.ended(), dialect, settings);
+    fail("{}{}", fault.what(), options.empty() ? "" : ", or try " + options);
   }
   table.finish();
 }
@@ -160,7 +166,7 @@ void read_fasttext(Input& text, const Sink& sink) {
       line.remove_prefix(at + label_mark.size());
       std::string_view label = line.substr(0, line.find_first_of(word_ends));
       label = label.substr(0, label.find("\u00A0"));
-      add_label(record, label, sink, number);
+      add_label(record, label.substr(0, label.size() - label.ends_with(',')), sink, number);
       line = trim_spaces(line.substr(label.size()));
     }
     record.text = trim(words += line);

@@ -5,6 +5,7 @@
 
 #include "read/files.h"
 #include "read/input.h"
+#include "read/limits.h"
 #include "read/settings.h"
 
 // The readers of single files. `text` is decoded; `bytes` is not.
@@ -33,5 +34,18 @@ void read_lines(Input& text, const std::string& label, const Sink& sink);
 void read_fasttext(Input& text, const Sink& sink);
 
 void read_reuters(Input& text, const Sink& sink);
+
+/// Whether the members of a zip file are those of an Office or OpenDocument file.
+bool is_office_file(const std::vector<File>& members);
+
+/// Reads the sheet that the settings name, or else the first visible one that has a table. Throws
+/// if the Office file is no Excel workbook.
+void read_workbook(const std::vector<File>& members, Expansion& expansion, const Sink& sink);
+
+/// Reads the table or query that the settings give, or else the file's only table. Neither the
+/// query nor the file's own views can write, attach or run without end.
+/// If `disk_path` is empty, `bytes` is first copied to a temporary file.
+void read_sqlite(Input& bytes, const std::string& disk_path, Expansion& expansion,
+                 const Sink& sink);
 
 }  // namespace fstore::reading

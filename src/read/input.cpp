@@ -72,7 +72,19 @@ bool Input::more() {
         "look for an unclosed quote, or cut it up",
         name_, line_, max_document_bytes / megabyte);
   }
-  return peek(std::min(2 * size, max_document_bytes) + 1).size() > size;
+  return fill() && !top_up(std::min(2 * size, max_document_bytes) + 1).empty();
+}
+
+std::string_view Input::top_up(std::size_t size) {
+  while (view().size() < size && !(stalled_ && stalled_()) && fill()) {
+  }
+  return view();
+}
+
+std::string_view Input::sample() {
+  constexpr std::size_t size = 32'768;
+  peek_line(size);
+  return top_up(size).substr(0, size);
 }
 
 std::string_view Input::peek(std::size_t size) {
@@ -82,7 +94,7 @@ std::string_view Input::peek(std::size_t size) {
 }
 
 std::string_view Input::peek_line(std::size_t size) {
-  while (view().size() < size && !view().ends_with('\n') && fill()) {
+  while (view().size() < size && view().find('\n') == std::string_view::npos && fill()) {
   }
   return view();
 }

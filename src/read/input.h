@@ -35,6 +35,12 @@ class Input {
 
   void consume(std::size_t size);
 
+  /// The same without counting lines.
+  void skip(std::size_t size) { begin_ += size; }
+
+  /// From now on, `more` and `sample` make do with what has come whenever `stalled` is true.
+  void never_wait_while(std::function<bool()> stalled) { stalled_ = std::move(stalled); }
+
   /// Doubles the view, so that parsing it afresh each time stays linear. False if nothing was left.
   /// Throws if the view is already larger than a document may be.
   bool more();
@@ -44,6 +50,9 @@ class Input {
 
   /// Like `peek`, but content with a whole line, so that it does not wait on someone typing.
   std::string_view peek_line(std::size_t size);
+
+  /// The first 32 KB, to tell the format and the dialect by.
+  std::string_view sample();
 
   /// Consumes a line, and returns it without its end, or the CR of a CRLF.
   std::optional<std::string_view> next_line(char line_end);
@@ -56,9 +65,11 @@ class Input {
 
  private:
   bool fill();
+  std::string_view top_up(std::size_t size);
 
   std::string name_;
   Source source_;
+  std::function<bool()> stalled_;
   std::unique_ptr<char[]> buffer_;
   std::size_t capacity_ = 0;
   std::size_t begin_ = 0;

@@ -4,28 +4,30 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "read/advice.h"
 #include "read/decode.h"
 #include "read/limits.h"
+#include "read/names.h"
 #include "read/table.h"
 
 namespace fstore::reading {
 
 namespace {
 
-namespace ondemand = simdjson::ondemand;
-
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\r\n";
 
-std::string without_nuls(std::string_view text) {
-  std::string copy(text);
-  blank_nuls(copy.data(), copy.size());
-  return copy;
-}
+/// One value of an object or an array, not yet parsed. In an array, its key is empty.
+struct Member {
+  std::string key;
+  std::string_view json;
+
+  bool is_container() const { return json.starts_with('{') || json.starts_with('['); }
+};
+
+using Members = std::vector<Member>;
 
 /// Consumes white space, and returns the character after it: '\0' at the end.
 char next_character(Input& text) {
@@ -36,33 +38,25 @@ char next_character(Input& text) {
   return '\0';
 }
 
-/// The size of the object that the view starts with. Only brackets and strings are followed here,
-/// so that a file of any size can go to simdjson one object at a time.
-std::size_t object_size(Input& text) {
+/// The size of the value that the text starts with, or npos if it is cut short. Only brackets and
+/// strings are followed, so that a file of any size can go to simdjson one cell at a time.
+std::size_t value_size(std::string_view text) {
+  if (text.substr(0, 1).find_first_of("\"{[") != 0) return text.find_first_of(",:]}");
   std::size_t depth = 0;
-  bool in_string = false;
-  std::size_t at = 0;
-  do {
-    for (const std::string_view view = text.view(); at < view.size(); ++at) {
-      const char c = view[at];
-      if (c == '"') {
-        in_string = !in_string;
-      } else if (in_string) {
-        if (c == '\\') ++at;
-      } else if (c == '{' || c == '[') {
-        if (++depth > max_json_depth) {
-          fail(
-              "{}:{}: JSON may nest {} deep and this goes deeper; "
-              "look for a missing bracket, or flatten it",
-              text.name(), text.line(), max_json_depth);
-        }
-      } else if ((c == '}' || c == ']') && --depth == 0) {
-        return at + 1;
-      }
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      // A quote is escaped if an odd number of backslashes stands before it.
+      do {
+        if ((at = text.find('"', at + 1)) == text.npos) return at;
+      } while ((at - text.find_last_not_of('\\', at - 1)) % 2 == 0);
+    } else if (text[at] == '{' || text[at] == '[') {
+      if (++depth > max_json_depth) return 0;
+    } else if (text[at] == '}' || text[at] == ']') {
+      --depth;
     }
-  } while (text.more());
-  fail("{}:{}: the object that starts here never ends; look for a missing quote or brace",
-       text.name(), text.line());
+    if (depth == 0) return at + 1;
+  }
+  return text.npos;
 }
 
 class JsonReader {
@@ -70,111 +64,216 @@ class JsonReader {
   explicit JsonReader(const Sink& sink) : sink_(sink), table_(Table::Kind::named, sink) {}
 
   void read(Input& text) {
-    while (const char c = next_character(text)) {
+    for (bool first = true; const char c = next_character(text); first = false) {
       if (c == '[') {
         read_array(text);
-      } else {
-        read_object(text, true);
+        continue;
       }
+      const std::string json(take_container(text));
+      const Members members = members_of(json);
+      const bool is_file = first && holds_rows(members) && next_character(text) == '\0';
+      is_file ? read_collection(json, "") : add_row(members, "");
     }
     table_.finish();
   }
 
  private:
+  [[noreturn]] void refuse(std::string_view expected, std::string_view found) const {
+    fail(R"({}:{}: expected {}, found {}; write each document as {{"text": ..., "label": ...}})",
+         sink_.name(), line_, expected, found.empty() ? "the end" : "'" + excerpt(found) + "'");
+  }
+
+  std::string_view take_container(Input& text) {
+    const char first = next_character(text);
+    line_ = text.line();
+    if (first != '{' && first != '[') refuse("a JSON object", text.view());
+    std::size_t size = 0;
+    while ((size = value_size(text.view())) == std::string_view::npos) {
+      if (!text.more()) refuse("an end to the object that starts here", "");
+    }
+    if (size == 0)
+      refuse(fmt::format("JSON that nests at most {} deep", max_json_depth), text.view());
+    const std::string_view json = text.view().substr(0, size);
+    text.consume(size);
+    return json;
+  }
+
   void read_array(Input& text) {
     text.consume(1);
     for (char c = next_character(text); c != ']';) {
-      read_object(text, false);
+      add_row(members_of(take_container(text)), "");
       c = next_character(text);
-      if (c == ',') {
-        text.consume(1);
-        c = next_character(text);
-      } else if (c != ']') {
-        refuse(text, "a comma or ]");
-      }
+      if (c == ']') break;
+      if (c != ',') refuse("a comma or ]", text.view());
+      text.consume(1);
+      c = next_character(text);
     }
     text.consume(1);
   }
 
-  [[noreturn]] static void refuse(Input& text, std::string_view expected) {
-    fail(R"({}:{}: expected {}, found {}; write each document as {{"text": ..., "label": ...}})",
-         text.name(), text.line(), expected,
-         text.view().empty() ? "the end of the file" : "'" + excerpt(text.view()) + "'");
+  Members members_of(std::string_view json) {
+    const bool is_object = json.starts_with('{');
+    if (!json.ends_with(is_object ? '}' : ']')) refuse("an object or an array", json);
+    std::string_view rest = trim(json.substr(1));
+    const auto take = [&](char after) {
+      const std::string_view value = trim(rest.substr(0, value_size(rest)));
+      rest = trim(rest.substr(value.size()));
+      if (value.empty() || (!rest.starts_with(after) && (after == ':' || rest.size() != 1)))
+        refuse(fmt::format("a value and '{}'", after), rest);
+      rest = trim(rest.substr(1));
+      return value;
+    };
+    Members members;
+    while (rest.size() > 1) {
+      std::string key = is_object ? cell_of({"a key", take(':')}) : "";
+      members.push_back({std::move(key), take(',')});
+    }
+    return members;
   }
 
-  void read_object(Input& text, bool outermost) {
-    if (next_character(text) != '{') refuse(text, "a JSON object");
-    const std::size_t size = object_size(text);
-    json_.reserve(size + simdjson::SIMDJSON_PADDING);
-    json_.assign(text.view().substr(0, size));
-    Row row{text.line()};
-    text.consume(size);
-    try {
-      if (outermost && positions_.empty() && read_wrapped_array(text, row.line)) return;
-      ondemand::document document = parser_.iterate(json_.data(), size, json_.capacity());
-      for (ondemand::field field : document.get_object()) {
-        const std::size_t position = position_of(field.unescaped_key());
-        row.cells.resize(positions_.size());
-        row.is_json.resize(positions_.size());
-        row.is_json[position] = field.value().type() != ondemand::json_type::string;
-        row.cells[position] = cell_of(field.value());
+  /// A string's text, or any other value as JSON. Null is blank, as is the NaN that Python writes.
+  std::string cell_of(const Member& member) {
+    const std::string_view json = member.json;
+    if (json == "null" || json == "NaN") return "";
+    // A whole number is kept as written: an id may be too long for 64 bits.
+    if (is_whole_number(json) && json.find('0') > json.find_first_not_of('-'))
+      return std::string(json);
+    padded_.reserve(json.size() + simdjson::SIMDJSON_PADDING);
+    simdjson::dom::element value;
+    if (parser_.parse(padded_.assign(json)).get(value) != simdjson::SUCCESS) {
+      fail("{}:{}: expected valid JSON for {}, found {}; correct it", sink_.name(), line_,
+           member.key.empty() ? "an item" : excerpt(member.key), excerpt(json));
+    }
+    if (value.is_string()) return without_nuls(value.get_string());
+    return value.is_number() ? std::string(json) : simdjson::minify(value);
+  }
+
+  static Cells keys_of(const Members& members) {
+    Cells keys;
+    for (const Member& member : members) keys.push_back(member.key);
+    return keys;
+  }
+
+  /// Whether an outermost object may hold many documents, rather than be one.
+  bool holds_rows(const Members& members) const {
+    return std::ranges::any_of(members, &Member::is_container) &&
+           std::ranges::none_of(members,
+                                [&](const Member& member) {
+                                  return !member.is_container() &&
+                                         names_text({member.key}, sink_.settings);
+                                }) &&
+           (std::ranges::all_of(members, &Member::is_container) ||
+            std::ranges::any_of(members, is_list_of_rows));
+  }
+
+  static bool is_list_of_rows(const Member& member) {
+    return member.json.starts_with('[') && starts_json_records(member.json);
+  }
+
+  /// Reads rows in an array or under keys, columns of either form, or splits of any of those.
+  void read_collection(std::string_view json, const std::string& split) {
+    const Members members = members_of(json);
+    const Cells keys = keys_of(members);
+    Members lists;
+    std::ranges::copy_if(members, std::back_inserter(lists), is_list_of_rows);
+    auto enter = [&, line = line_, from = json.data()](const Member& member) mutable {
+      line_ = line += count_lines({std::exchange(from, member.json.data()), member.json.data()});
+      return member.json;
+    };
+    const auto is_split = [](const std::string& key) { return !split_in_name(key).empty(); };
+    if (json.starts_with('[')) {
+      for (const Member& row : members) add_row(members_of(enter(row)), split);
+    } else if (split.empty() && std::ranges::count_if(keys, is_split) > 1) {
+      for (const Member& part : members) {
+        if (is_split(part.key) || is_list_of_rows(part))
+          read_collection(enter(part), normal_split(part.key));
       }
-    } catch (const simdjson::simdjson_error& error) {
-      fail("{}:{}: the object that starts here is not valid JSON: {}", text.name(), row.line,
-           error.what());
+    } else if (lists.size() == 1 && !names_text(keys, sink_.settings)) {
+      const auto header = std::ranges::find(members, "columns", &Member::key);  // as pandas has it
+      if (header != members.end() && header->json.starts_with('['))
+        name_items(members_of(header->json));
+      read_collection(enter(lists[0]), split);
+    } else if (lists.size() > 1 && !names_text(keys, sink_.settings)) {
+      fail(
+          "{}: found several lists of documents, {}; save one by itself, or name them train and "
+          "test",
+          sink_.name(), some_of(keys_of(lists)));
+    } else if (!members.empty() && !read_columns(members, split)) {
+      for (const Member& row : members) {
+        Members fields = members_of(enter(row));
+        const std::string key = json_quote(row.key);
+        if (!is_whole_number(row.key) && row.json.starts_with('{'))
+          fields.insert(fields.begin(), {"key", key});
+        add_row(fields, split);
+      }
     }
-    if (!row.cells.empty()) table_.add(row);
   }
 
-  /// Reads the records of {"data": [{...}, ...]}, if the whole file is one such object.
-  bool read_wrapped_array(Input& rest, std::size_t line) {
-    Cells names;
-    std::vector<std::string_view> arrays;
-    ondemand::document document = parser_.iterate(json_.data(), json_.size(), json_.capacity());
-    for (ondemand::field field : document.get_object()) {
-      const std::string_view key = field.unescaped_key();
-      const ondemand::json_type type = field.value().type();
-      if (type == ondemand::json_type::string && names.size() < max_columns)
-        names.emplace_back(key);
-      if (type != ondemand::json_type::array) continue;
-      const std::string_view array = simdjson::to_json_string(field.value());
-      if (starts_json_records(array)) arrays.push_back(array);
-    }
-    if (arrays.size() != 1 || names_text(names, sink_.settings) || next_character(rest) != '\0')
+  /// False if the members are rows, which have names for keys where columns have numbers or none.
+  bool read_columns(const Members& columns, const std::string& split) {
+    const auto is_index = [](const Member& cell) {
+      return cell.key.empty() || is_whole_number(cell.key);
+    };
+    const Cells keys = keys_of(columns);
+    if (!names_text(keys, sink_.settings) &&
+        (std::ranges::all_of(keys, is_whole_number) ||
+         !std::ranges::all_of(members_of(columns[0].json), is_index)))
       return false;
-    line += count_lines({json_.data(), arrays[0].data()});
-    const std::string inner = std::string(line - 1, '\n').append(arrays[0]);  // keeps line numbers
-    Input text = input_of(rest.name(), inner);
-    next_character(text);
-    read_array(text);
+    std::vector<Members> rows;
+    std::map<std::string, std::size_t> places;
+    for (const Member& column : columns) {
+      std::size_t count = 0;
+      for (const Member& cell : members_of(column.json)) {
+        const std::string index = cell.key.empty() ? std::to_string(count++) : cell.key;
+        const std::size_t place = places.try_emplace(index, places.size()).first->second;
+        rows.resize(places.size());
+        rows[place].push_back({column.key, cell.json});
+      }
+      if (count != 0 && (count != rows.size() || rows.back().size() != rows[0].size()))
+        refuse("arrays of one length, as columns are", column.key);
+    }
+    for (const Members& row : rows) add_row(row, split);
     return true;
   }
 
-  std::size_t position_of(std::string_view key) {
-    const auto found = positions_.find(key);
-    if (found != positions_.end()) return found->second;
-    table_.add_column(without_nuls(key));
-    return positions_.emplace(key, positions_.size()).first->second;
+  void name_items(const Members& header) {
+    for (const Member& name : header) item_names_.push_back(cell_of(name));
   }
 
-  /// A string's text, or any other value as JSON. Null is blank.
-  std::string cell_of(ondemand::value value) {
-    if (value.type() == ondemand::json_type::string) return without_nuls(value.get_string());
-    const std::string_view json = trim(simdjson::to_json_string(value).value());
-    if (json == "null") return "";
-    // A whole number is kept as written: an id may be too long for 64 bits.
-    if (json.find_first_not_of("0123456789") == npos && !json.starts_with('0'))
-      return std::string(json);
-    const simdjson::dom::element checked = checker_.parse(json.data(), json.size());
-    return checked.is_number() ? std::string(json) : simdjson::minify(checked);
+  void add_row(const Members& members, const std::string& split) {
+    if (members.empty()) return;
+    if (positions_.empty() && item_names_.empty() && members[0].key.empty()) {
+      name_items(members);
+      if (names_text(item_names_, sink_.settings) && usual_names(item_names_) > 1) return;
+      item_names_.clear();
+    }
+    Row row{line_};
+    const auto set = [&](const std::string& name, std::string cell, bool is_json) {
+      const auto [found, is_new] = positions_.try_emplace(name, positions_.size());
+      if (is_new) table_.add_column(name);
+      row.cells.resize(positions_.size());
+      row.is_json.resize(positions_.size());
+      row.cells[found->second] = std::move(cell);
+      row.is_json[found->second] = is_json;
+    };
+    const bool is_array = std::ranges::all_of(members, &std::string::empty, &Member::key);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      set(!is_array                ? members[i].key
+          : i < item_names_.size() ? item_names_[i]
+                                   : column_name(i),
+          cell_of(members[i]), !members[i].json.starts_with('"'));
+    }
+    if (!split.empty()) set("split", split, false);
+    table_.add(row);
   }
 
   const Sink& sink_;
   Table table_;
-  std::map<std::string, std::size_t, std::less<>> positions_;
-  std::string json_;
-  ondemand::parser parser_;
-  simdjson::dom::parser checker_;
+  std::size_t line_ = 1;
+  std::map<std::string, std::size_t> positions_;
+  Cells item_names_;  // for rows that are arrays
+  std::string padded_;
+  simdjson::dom::parser parser_;
 };
 
 }  // namespace
@@ -183,27 +282,11 @@ void read_json(Input& text, const Sink& sink) { JsonReader(sink).read(text); }
 
 bool starts_json_records(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('[')) text = trim(text.substr(1));
-  return text.starts_with('{') && trim(text.substr(1)).starts_with('"');
-}
-
-bool for_each_in_list(std::string_view cell, const std::function<void(std::string_view)>& visit) {
-  cell = trim(cell);
-  if (!cell.starts_with('[') || !cell.ends_with(']') || cell.size() > megabyte) return false;
-  thread_local simdjson::dom::parser parser;
-  simdjson::dom::array items;
-  if (parser.parse(cell.data(), cell.size()).get(items) != simdjson::SUCCESS &&
-      parser.parse(replace_all(cell, "'", "\"")).get(items) != simdjson::SUCCESS) {
-    return false;
-  }
-  for (const simdjson::dom::element item : items) {
-    if (item.is_array() || item.is_object()) return false;
-  }
-  for (const simdjson::dom::element item : items) {
-    if (!item.is_null())
-      visit(item.is_string() ? without_nuls(item.get_string()) : simdjson::minify(item));
-  }
-  return true;
+  const bool in_array = text.starts_with('[');
+  if (in_array) text = trim(text.substr(1));
+  if (!text.starts_with('{') && !(in_array && text.starts_with('['))) return false;
+  const std::string_view inside = trim(text.substr(1));
+  return inside.starts_with('"') || (text[0] == '[' && !inside.empty() && is_digit(inside[0]));
 }
 
 }  // namespace fstore::reading

@@ -6,6 +6,7 @@
 #include <span>
 #include <tuple>
 
+#include "base/error.h"
 #include "base/strings.h"
 #include "read/names.h"
 
@@ -172,6 +173,18 @@ std::vector<std::string> classes_by_name(const std::vector<std::string>& paths, 
     const FileName name(path);
     stems.push_back(name.stem);
     extensions.push_back(name.extension);
+  }
+  const auto lists_labels = [](const std::string& path) {
+    const auto words = words_of(FileName(path).stem, ".");
+    return !is_data_file(path) && !words.empty() && is_one_of(words.back(), "label labels");
+  };
+  const auto labels = std::ranges::find_if(paths, lists_labels);
+  if (!forced && labels != paths.end() && !std::ranges::all_of(paths, lists_labels) &&
+      std::ranges::none_of(paths, is_data_file)) {
+    fail(
+        "{}: found labels in a file apart from their texts; join the two line by line, as with "
+        "paste LABELS TEXTS > all.tsv, or name only the files of documents",
+        *labels);
   }
   const auto distinct = [](const std::vector<std::string>& names) {
     return std::set(names.begin(), names.end()).size();

@@ -4,9 +4,10 @@
 #include <vector>
 
 #include "read/files.h"
+#include "read/limits.h"
 #include "read/settings.h"
 
-// What the paths in a folder or archive mean. Nothing here opens a file.
+// What the files of a folder or archive mean, and which of them to read.
 
 namespace fstore::reading {
 
@@ -34,5 +35,21 @@ std::vector<std::string> splits_by_name(const std::vector<std::string>& paths);
 /// The class that each path would be the file of. All are "" unless the names look like a set of
 /// classes, or `forced`.
 std::vector<std::string> classes_by_name(const std::vector<std::string>& paths, bool forced);
+
+/// How sure it is that a file holds documents. Only the surest kinds in a folder are read.
+enum class Promise { none, database, plain, table, declared };
+
+/// Looks at the start of each file, moves the less sure to `passed_over`, and returns the promise
+/// of those that are left.
+Promise keep_surest(Layout& layout, Expansion& expansion, const Sink& sink);
+
+void note_passed_over(std::vector<std::string> names, const Sink& sink);
+
+/// The path of a file in a folder or archive, as the user would write it.
+std::string inner_path(const std::string& outer, const std::string& name);
+
+/// Reads each file as one document, keyed SPLIT/CLASS/NAME. Files of one split with the same name
+/// and content are one document with all their classes, keyed by the first.
+void read_documents(const std::vector<Placed>& files, Expansion& expansion, const Sink& sink);
 
 }  // namespace fstore::reading

@@ -26,6 +26,33 @@ std::string normal_name(std::string_view name) {
   return normal;
 }
 
+std::vector<std::string> words_of(std::string_view name, std::string_view breaks) {
+  std::string normal = normal_name(name);
+  std::ranges::replace_if(
+      normal, [&](char c) { return breaks.find(c) != breaks.npos; }, '_');
+  std::vector<std::string> words;
+  for (const std::string_view word : split(normal, "_")) {
+    if (!word.empty()) words.emplace_back(word);
+  }
+  return words;
+}
+
+bool is_whole_number(std::string_view text) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+std::string column_name(std::size_t position) { return "column" + std::to_string(position + 1); }
+
+std::string excerpt(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 30);
+  while (size > 0 && size < text.size() && !starts_code_point(text[size])) --size;
+  std::string start(text.substr(0, size));
+  std::ranges::replace_if(
+      start, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return size < text.size() ? start + "..." : start;
+}
+
 std::string normal_split(std::string_view value) {
   if (value.empty() || value == "train" || value == "test") return std::string(value);
   const std::string name = normal_name(value);
@@ -35,9 +62,8 @@ std::string normal_split(std::string_view value) {
 }
 
 std::string split_in_name(std::string_view name) {
-  const std::string words = replace_all(normal_name(name), ".", "_");
   std::string found;
-  for (const std::string_view word : split(words, "_")) {
+  for (const std::string& word : words_of(name, ".")) {
     const std::string meaning = normal_split(word);
     if (!is_one_of(meaning, "train test dev val valid validation")) continue;
     if (!found.empty() && found != meaning) return "";
@@ -80,8 +106,9 @@ bool is_side_file(std::string_view path) {
   const FileName name(path);
   return is_one_of(normal_name(name.stem),
                    "readme license licence copying notice citation changelog authors makefile "
-                   "requirements dataset_info dataset_infos") ||
-         is_one_of(name.extension, "dtd py ipynb sh yml yaml toml pdf png jpg jpeg");
+                   "requirements dataset_info dataset_infos submission sample_submission "
+                   "samplesubmission") ||
+         is_one_of(name.extension, "dtd py ipynb sh yml yaml toml pdf png jpg jpeg docx pptx odt");
 }
 
 }  // namespace fstore::reading

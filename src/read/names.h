@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "read/settings.h"
 
@@ -14,6 +15,18 @@ std::string_view trim_spaces(std::string_view text);
 
 /// Case folded and trimmed, with _ for each space or hyphen.
 std::string normal_name(std::string_view name);
+
+/// The words of a name, case folded. They end at spaces, _, - and any of `breaks`.
+std::vector<std::string> words_of(std::string_view name, std::string_view breaks);
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_whole_number(std::string_view text);
+
+/// The name of a column that has none: "column1" for the first.
+std::string column_name(std::size_t position);
+
+/// The start of a text, on one line and without control characters.
+std::string excerpt(std::string_view text);
 
 /// "train" and "test" for their usual spellings; anything else case folded and trimmed.
 std::string normal_split(std::string_view value);

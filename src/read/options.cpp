@@ -1,7 +1,7 @@
 #include "read/options.h"
 
+#include "base/strings.h"
 #include "read/decode.h"
-#include "read/names.h"
 #include "text/unicode.h"
 
 namespace fstore {
@@ -46,6 +46,15 @@ Option utf8_option(std::string_view name, std::string_view value, std::string_vi
   return option;
 }
 
+std::pair<std::size_t, std::size_t> parse_rows(const std::string& value) {
+  const std::vector<std::string_view> ends = split(value, "-");
+  const std::size_t first = ends.size() == 1 ? 1 : number_in<std::size_t>(ends[0]).value_or(0);
+  const auto last = number_in<std::size_t>(ends.back());
+  if (ends.size() > 2 || first == 0 || !last || *last + 1 < first)
+    fail("expected a count such as 3 or a range such as 2-3, found '{}'", value);
+  return {first, *last};
+}
+
 }  // namespace
 
 OptionList ReadOptions::options() {
@@ -60,12 +69,20 @@ OptionList ReadOptions::options() {
       utf8_option("split", "NAME", "The documents' split, such as train or test", split),
       utf8_option("label-separator", "TEXT", "What stands between the labels of one cell, or none",
                   label_separator),
+      utf8_option("missing-labels", "A,B", "The label cells that mean no label, or none",
+                  missing_labels),
       choice_option("format", "The input's format", format, formats),
       text_option("encoding", "NAME", "The encoding of text that is not UTF-8, as latin1",
                   encoding),
+      flag_option("replace-invalid", "Read each invalid byte as U+FFFD", replace_invalid),
+      make_option("skip-rows", "N|A-B", "Leave out a table's first N rows, or its rows A to B",
+                  skip_rows, parse_rows,
+                  [](auto rows) { return fmt::format("{}-{}", rows.first, rows.second); }),
       flag_option("no-header", "The first row is a document, not the columns' names", no_header),
       character_option("delimiter", "What stands between fields: a character, or tab", delimiter),
       character_option("quote", "What encloses a field: a character, or none", quote),
+      flag_option("backslash-escapes", "In a field, a backslash escapes the next character",
+                  backslash_escapes),
       utf8_option("sheet", "NAME", "The workbook's sheet to read, by name or number", sheet),
       text_option("table", "NAME", "The SQLite file's table or view to read", table),
       text_option("query", "SQL", "A SELECT on the SQLite file that gives the rows to read", query),

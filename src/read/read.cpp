@@ -2,20 +2,17 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <numeric>
 #include <set>
 
 #include "base/error.h"
 #include "base/strings.h"
 #include "read/archive.h"
 #include "read/decode.h"
-#include "read/documents.h"
 #include "read/formats.h"
 #include "read/json.h"
 #include "read/layout.h"
 #include "read/names.h"
-#include "read/side_files.h"
-#include "read/sqlite.h"
-#include "read/xlsx.h"
 
 namespace fstore {
 
@@ -30,6 +27,7 @@ struct Origin {
   std::string disk_path;  // empty unless the bytes are those of a file on disk
   std::string label;      // its class, should it turn out to be plain lines
   std::size_t wrappers = 0;
+  std::function<bool()> stalled;  // set for a pipe that must not be waited on needlessly
 };
 
 void read_tree(const std::vector<File>& files, std::size_t wrappers, Expansion& expansion,
@@ -52,7 +50,6 @@ void read_plain(Input& text, const Origin& origin, const Sink& sink) {
       sink.note(sink.name() +
                 ": took each whole line as a text; --no-header --text N takes one column");
     }
-
     return read_lines(text, "", sink);
   }
   if (trim(text.peek(1)).empty() && text.ended()) return;
@@ -71,17 +68,11 @@ void read_plain(Input& text, const Origin& origin, const Sink& sink) {
 
 void read_stream(Input bytes, Origin origin, Expansion& expansion, const Sink& sink) {
   const Settings& settings = sink.settings;
-  if (const Wrapper wrapper = wrapper_of(bytes); wrapper != Wrapper::none) {
-    origin.disk_path.clear();
-    if (++origin.wrappers > max_wrappers) {
-      fail("{}: archives may nest {} deep and this goes deeper; unpack it first", sink.name(),
-           max_wrappers);
-    }
-    if (wrapper == Wrapper::compression) {
-      return read_stream(decompress(std::move(bytes), expansion), origin, expansion, sink);
-    }
+  bytes = decompress(std::move(bytes), origin.wrappers, expansion);
+  if (origin.wrappers > 0) origin.disk_path.clear();
+  if (is_archive(bytes)) {
     const std::vector<File> files = unpack(std::move(bytes), expansion);
-    if (is_workbook(files)) return read_workbook(files, expansion, sink);
+    if (is_office_file(files)) return read_workbook(files, expansion, sink);
     return read_tree(files, origin.wrappers, expansion, sink);
   }
 
@@ -93,7 +84,9 @@ void read_stream(Input bytes, Origin origin, Expansion& expansion, const Sink& s
               ": reading all of it; --sheet, --table and --query are not for text files");
   }
   const bool latin1 = format == Format::reuters && settings.encoding.empty();
-  Input text = decode(std::move(bytes), latin1 ? "latin1" : settings.encoding);
+  Input text =
+      decode(std::move(bytes), latin1 ? "latin1" : settings.encoding, settings.replace_invalid);
+  text.never_wait_while(origin.stalled);
   if (format == Format::automatic) format = format_of_text(text, settings);
   switch (format) {
     case Format::csv:
@@ -125,6 +118,14 @@ void note_unused_split(const Sink& sink) {
   }
 }
 
+/// Training files come first, since they show which column of a test file would be the label.
+std::vector<std::size_t> reading_order(const std::vector<std::string>& splits) {
+  std::vector<std::size_t> order(splits.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](std::size_t i) { return splits[i] == "train"; });
+  return order;
+}
+
 void read_tree(const std::vector<File>& files, std::size_t wrappers, Expansion& expansion,
                const Sink& sink) {
   const Settings& settings = sink.settings;
@@ -154,7 +155,7 @@ void read_tree(const std::vector<File>& files, std::size_t wrappers, Expansion& 
   }
 
   const auto splits = splits_by_name(names);
-  for (std::size_t i = 0; i < names.size(); ++i) {
+  for (const std::size_t i : reading_order(splits)) {
     const Placed& placed = layout.files[i];
     const File& file = *placed.file;
     const Sink inner = sink.inner(inner_path(sink.name(), file.name),
@@ -208,11 +209,20 @@ void read_path(const std::string& path, const std::string& label, const Sink& ou
   if (is_folder(path)) {
     read_tree(list_folder(path), 0, expansion, sink);
   } else {
-    Input bytes(sink.name(), metered(open_path(path), expansion));
-    note_unused_split(sink);
+    const Settings& settings = sink.settings;
     std::error_code unreadable;
-    const bool on_disk = path != "-" && fs::is_regular_file(path, unreadable);
-    read_stream(std::move(bytes), {on_disk ? path : "", label}, expansion, sink);
+    Origin origin{path != "-" && fs::is_regular_file(path, unreadable) ? path : "", label};
+    const bool live = settings.predicting && settings.idle && origin.disk_path.empty();
+    const Source source = metered(open_path(path, live ? &origin.stalled : nullptr), expansion);
+    const auto read = [&](char* to, std::size_t room) {
+      if (live && origin.stalled()) {
+        if (settings.release_rows) settings.release_rows();
+        settings.idle();
+      }
+      return source(to, room);
+    };
+    note_unused_split(sink);
+    read_stream({sink.name(), read}, origin, expansion, sink);
   }
   if (!any) sink.note(sink.name() + ": holds no documents");
 }
@@ -223,7 +233,7 @@ void read_paths(const std::vector<std::string>& paths, const Sink& sink) {
   std::ranges::transform(paths, std::back_inserter(names), utf8_name);
   const auto splits = splits_by_name(names);
   const auto classes = classes_by_name(names, sink.settings.format == Format::class_files);
-  for (std::size_t i = 0; i < paths.size(); ++i) {
+  for (const std::size_t i : reading_order(splits)) {
     read_path(paths[i], classes[i],
               sink.inner(paths[i] == "-" ? "standard input" : names[i], splits[i]));
   }
@@ -235,10 +245,12 @@ void read_paths(const std::vector<std::string>& paths, const Sink& sink) {
 
 void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
                   Purpose purpose, const std::function<void(Record&&)>& take,
-                  const std::function<void(const std::string&)>& note, ColumnNames* remembered) {
+                  const std::function<void(const std::string&)>& note, ColumnNames* remembered,
+                  const std::function<void()>& idle) {
   reading::Settings settings(options, purpose);
   if (remembered != nullptr) settings.known_columns = *remembered;
   settings.read_columns = remembered;
+  settings.idle = idle;
   std::set<std::string> said;
   const std::function<void(const std::string&)> note_once = [&](const std::string& text) {
     if (said.insert(text).second) note(text);

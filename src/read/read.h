@@ -10,6 +10,17 @@
 
 namespace fstore {
 
+/// An option that chooses columns, such as `text`, and a value of it that names them.
+struct ColumnName {
+  std::string option;
+  std::string value;
+
+  bool operator==(const ColumnName&) const = default;
+};
+
+/// The latest comes last.
+using ColumnNames = std::vector<ColumnName>;
+
 /// One document as a file gives it. All its strings are valid UTF-8.
 struct Record {
   std::string key;    // the file's own id for it; empty if it has none
@@ -23,6 +34,7 @@ struct Record {
 
   std::shared_ptr<const std::string> source;  // the file's name, for messages and provenance
   std::size_t line = 0;                       // where it starts there; 0 for a whole file
+  std::shared_ptr<const ColumnNames> taken;   // the columns that were read; null if it has none
 
   /// With `Purpose::predict`: the row as the user wrote it, to hand back with labels added.
   std::shared_ptr<const std::vector<std::string>> columns;
@@ -35,24 +47,15 @@ enum class Purpose {
   predict,  // labels are optional, and plain text is one document per line
 };
 
-/// An option that chooses columns, such as `text`, and a value of it that names them.
-struct ColumnName {
-  std::string option;
-  std::string value;
-
-  bool operator==(const ColumnName&) const = default;
-};
-
-/// The latest comes last.
-using ColumnNames = std::vector<ColumnName>;
-
 /// Streams the documents of the files, folders and archives at `paths` to `take`, in an order that
 /// depends only on their names and content. "-" is standard input. Throws at the first fault, with
 /// its file and line. `note` is told of what was passed over or decided on the way.
 /// Columns that are `remembered` win over the usual names, and those that are read join them.
+/// When predicting from a pipe, `idle` is called before each wait for input, once `take` has had
+/// every complete record so far.
 void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
                   Purpose purpose, const std::function<void(Record&&)>& take,
                   const std::function<void(const std::string&)>& note,
-                  ColumnNames* remembered = nullptr);
+                  ColumnNames* remembered = nullptr, const std::function<void()>& idle = {});
 
 }  // namespace fstore

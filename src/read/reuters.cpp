@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "base/strings.h"
 #include "read/formats.h"
-#include "read/table.h"
+#include "read/labels.h"
 #include "text/unicode.h"
 
 namespace fstore::reading {

@@ -1,15 +1,20 @@
 #include "read/settings.h"
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "read/decode.h"
 #include "read/names.h"
 
-namespace fstore {
-
-namespace reading {
+namespace fstore::reading {
 
 Settings::Settings(const ReadOptions& options, Purpose purpose)
-    : ReadOptions(options), predicting(purpose == Purpose::predict) {
+    : ReadOptions(options),
+      predicting(purpose == Purpose::predict),
+      updating(purpose == Purpose::update) {
+  if (missing_labels != "none" && !missing_labels.empty()) {
+    for (const std::string_view mark : fstore::split(missing_labels, ","))
+      missing_marks.emplace_back(mark);
+  }
   split = predicting ? "" : normal_split(split);
   if (label_separator == "none") label_separator.clear();
   if (!encoding.empty()) check_encoding(encoding);
@@ -36,6 +41,4 @@ void Sink::emit(Record&& record, std::size_t line) const {
   take(std::move(record));
 }
 
-}  // namespace reading
-
-}  // namespace fstore
+}  // namespace fstore::reading

@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "read/read.h"
 
@@ -15,9 +15,15 @@ using Format = InputFormat;
 struct Settings : ReadOptions {
   Settings(const ReadOptions& options, Purpose purpose);
 
-  bool predicting;
+  bool predicting, updating;
+  std::vector<std::string> missing_marks;
   ColumnNames known_columns;            // from before this call
   ColumnNames* read_columns = nullptr;  // told of those that are read
+  std::function<void()> idle;
+
+  // What one part of the reading leaves for another.
+  mutable std::string training_label;          // the label columns of the training file
+  mutable std::function<void()> release_rows;  // makes the open table give up the rows it holds
 };
 
 /// Where the records of one file go, and what they all share.

@@ -1,13 +1,11 @@
-#include "read/side_files.h"
-
 #include <algorithm>
 
 #include "base/strings.h"
 #include "read/archive.h"
 #include "read/decode.h"
-#include "read/documents.h"
 #include "read/formats.h"
 #include "read/json.h"
+#include "read/layout.h"
 #include "read/names.h"
 
 namespace fstore::reading {
@@ -19,8 +17,9 @@ Promise promise_of(const File& file, Expansion& expansion, const Sink& sink) {
   if (file.size == 0) return Promise::none;
   Input bytes(inner_path(sink.name(), file.name), file.open());
   if (!file.member) expansion.took(std::min<std::uint64_t>(file.size, megabyte));
-  if (wrapper_of(bytes) == Wrapper::compression) bytes = decompress(std::move(bytes), expansion);
-  if (wrapper_of(bytes) != Wrapper::none) return Promise::declared;
+  std::size_t wrappers = 0;
+  bytes = decompress(std::move(bytes), wrappers, expansion);
+  if (is_archive(bytes)) return Promise::declared;
   const Format magic = format_by_magic(bytes);
   if (magic == Format::sqlite) {
     const bool wanted =
@@ -32,7 +31,8 @@ Promise promise_of(const File& file, Expansion& expansion, const Sink& sink) {
     return Promise::plain;
 
   // Any bytes are Latin-1, so a file in the wrong encoding is refused later, not passed over now.
-  Input text = decode(std::move(bytes), settings.encoding.empty() ? "latin1" : settings.encoding);
+  Input text =
+      decode(std::move(bytes), settings.encoding.empty() ? "latin1" : settings.encoding, true);
   const Format format = shape_of_text(text, settings);
   if (format == Format::lines) return Promise::plain;
   if (format == Format::json && !starts_json_records(text.peek(megabyte))) return Promise::none;

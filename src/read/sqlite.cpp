@@ -1,16 +1,16 @@
-#include "read/sqlite.h"
-
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 
+#include <cmath>
 #include <filesystem>
+#include <map>
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "read/advice.h"
 #include "read/confine.h"
 #include "read/decode.h"
-#include "read/files.h"
+#include "read/formats.h"
+#include "read/names.h"
 #include "read/table.h"
 #include "store/database.h"
 #include "text/unicode.h"
@@ -71,31 +71,52 @@ std::string query_for(const SQLite::Database& database, const Sink& sink) {
 /// Text is UTF-8 by SQLite's own rule, but a blob or a careless program can break it.
 std::string text_of(const SQLite::Column& column, std::size_t row, const Sink& sink) {
   const char* start = column.getText();  // first, as it may change the size
-  std::string text(start, column.getBytes());
-  if (is_utf8(text)) {
-    blank_nuls(text.data(), text.size());
-    return text;
-  }
-  if (sink.settings.encoding.empty()) {
+  const std::string_view text(start, column.getBytes());
+  if (is_utf8(text)) return without_nuls(text);
+  if (sink.settings.encoding.empty() && !sink.settings.replace_invalid) {
     fail(
         "{}:{}: expected UTF-8 in the column {}, found other bytes; "
         "leave it out with --query, or pass --encoding",
         sink.name(), row, excerpt(utf8_name(column.getName())));
   }
-  return std::string(decode(input_of(sink.name(), text), sink.settings.encoding).rest());
+  return std::string(
+      decode(input_of(sink.name(), text), sink.settings.encoding, sink.settings.replace_invalid)
+          .rest());
+}
+
+/// As SQLite 3.40 writes a REAL: 15 digits, halves rounded up, and always a point. Newer versions
+/// write more digits, which would change the keys of stored documents.
+std::string text_of(double value) {
+  if (std::isinf(value)) return value < 0 ? "-Inf" : "Inf";
+  if (value == 0) return "0.0";
+  std::string text =
+      fmt::format("{:.15g}", std::nextafter(static_cast<long double>(value), 2.0L * value));
+  if (text.find('.') == text.npos) text.insert(std::min(text.find('e'), text.size()), ".0");
+  return text;
 }
 
 void read_rows(SQLite::Statement& rows, Expansion& expansion, const Sink& sink) {
   Table table(Table::Kind::named, sink);
   for (int i = 0; i < rows.getColumnCount(); ++i)
     table.add_column(utf8_name(rows.getColumnName(i)));
+  std::vector<bool> is_id;
+  for (int i = 0; i < rows.getColumnCount(); ++i)
+    is_id.push_back(may_be_id(utf8_name(rows.getColumnName(i)), i, sink.settings));
+  std::map<std::pair<int, std::string>, double> real_ids;
   for (std::size_t number = 1; rows.executeStep(); ++number) {
     Row row{number};
     std::size_t bytes = 0;
     for (int i = 0; i < rows.getColumnCount(); ++i) {
       const SQLite::Column column = rows.getColumn(i);
       const bool is_number = column.isInteger() || column.isFloat();
-      row.cells.push_back(text_of(column, number, sink));
+      row.cells.push_back(column.isFloat() ? text_of(column.getDouble())
+                                           : text_of(column, number, sink));
+      if (column.isFloat() && is_id[i]) {
+        // An id that agrees with an earlier one only in its first 15 digits gets all 17.
+        const double id = column.getDouble();
+        if (real_ids.try_emplace({i, row.cells.back()}, id).first->second != id)
+          row.cells.back() = fmt::format("{:.16e}", id);
+      }
       row.is_json.push_back(is_number && !row.cells.back().ends_with("Inf"));
       bytes += row.cells.back().size();
       if (bytes > max_document_bytes) {

@@ -2,83 +2,40 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "read/advice.h"
-#include "read/json.h"
+#include "read/header.h"
+#include "read/labels.h"
 #include "read/limits.h"
+#include "read/lists.h"
 #include "read/names.h"
 
 namespace fstore::reading {
 
 namespace {
 
-constexpr std::size_t rows_held = 200;
-constexpr std::size_t bytes_held = megabyte;
+constexpr std::size_t rows_held = 1000;
+constexpr std::size_t bytes_held = megabyte / 2;
 
-/// The first row that names the text and is fuller than all above it. Failing that, the first
-/// that is more than a title.
-std::size_t header_position(const std::vector<Row>& rows, const Settings& settings) {
-  const std::size_t candidates = std::min(rows.size(), max_title_rows);
-  std::optional<std::size_t> first_wide;
-  std::size_t fullest = 0;
-  for (std::size_t i = 0; i < candidates; ++i) {
-    const std::size_t count = filled(rows[i].cells);
-    if (count < 2) continue;
-    if (!first_wide) first_wide = i;
-    const bool plain = std::ranges::any_of(rows[i].cells, [](const std::string& cell) {
-      return cell.size() < 10 && normal_name(cell) == "text";
-    });
-    if ((count > fullest || plain) && names_text(rows[i].cells, settings)) return i;
-    fullest = std::max(fullest, count);
-  }
-  return names_text(rows[0].cells, settings) ? 0 : first_wide.value_or(0);
+bool is_blank(const std::string& cell) { return trim(cell).empty(); }
+
+std::string as_options(const ColumnNames& names) {
+  Cells options;
+  for (const auto& [option, value] : names)
+    options.push_back(fmt::format("--{} {}", option, shell_word(value)));
+  return join(options, " ");
 }
-
-/// Like `split`, without a list that a cell full of separators would make huge.
-template <class Visit>
-void for_each_piece(std::string_view text, std::string_view separator, Visit visit) {
-  for (std::size_t end = 0; !separator.empty() && (end = text.find(separator)) != text.npos;) {
-    visit(text.substr(0, end));
-    text.remove_prefix(end + separator.size());
-  }
-  visit(text);
-}
-
-/// A column of whole numbers with a blank in it leaves pandas as 1.0, 2.0, and so on.
-std::string_view without_zero_fraction(std::string_view value) {
-  if (!value.ends_with(".0")) return value;
-  const std::string_view whole = value.substr(0, value.size() - 2);
-  const std::string_view digits = whole.substr(whole.starts_with('-') ? 1 : 0);
-  return !digits.empty() && digits.find_first_not_of("0123456789") == digits.npos ? whole : value;
-}
-
-/// What a cell of a one-hot column says; nothing if it is no such cell.
-std::optional<bool> flag_in(std::string_view cell) {
-  const std::string word = normal_name(without_zero_fraction(trim(cell)));
-  if (is_one_of(word, "1 true yes y x")) return true;
-  if (word.empty() || is_one_of(word, "0 false no n")) return false;
-  return std::nullopt;
-}
-
-/// As spreadsheets, databases and pandas write one. NA is North America too.
-bool is_missing_value(std::string_view cell) {
-  return cell == "#N/A" || cell == "N/A" || cell == "NULL" || cell == "nan" || cell == "NaN";
-}
-
-std::string column_name(std::size_t position) { return fmt::format("column{}", position + 1); }
 
 }  // namespace
 
-void add_label(Record& record, std::string_view label, const Sink& sink, std::size_t line) {
-  label = trim_spaces(label);
-  if (label.empty() || std::ranges::find(record.labels, label) != record.labels.end()) return;
-  if (record.labels.size() == max_labels) {
-    fail("{}:{}: a document may have {} labels and this has more; check --label", sink.name(), line,
-         max_labels);
-  }
-  record.labels.emplace_back(label);
+Table::Table(Kind kind, const Sink& sink)
+    : kind_(kind), sink_(sink), is_test_file_(split_in_name(FileName(sink.name()).stem) == "test") {
+  sink.settings.release_rows = [this] {
+    const bool header_alone = names_.empty() && sample_.size() == 1 && !sink_.settings.no_header;
+    if (sample_.size() > emitted_ && !header_alone) start(false);
+  };
 }
 
 void Table::add_column(std::string name) {
@@ -87,136 +44,153 @@ void Table::add_column(std::string name) {
          max_columns);
   }
   names_.push_back(std::move(name));
-  columns_.reset();
+  started_ = false;
 }
 
 void Table::add(Row& row) {
-  const auto blank = [](const std::string& cell) { return trim(cell).empty(); };
-  if (kind_ != Kind::named && std::ranges::all_of(row.cells, blank)) return;
-  if (columns_) return emit(row);
+  const std::size_t number = kind_ == Kind::sheet ? row.line : ++rows_added_;
+  const auto skipped = sink_.settings.skip_rows;
+  if (skipped && number >= skipped->first && number <= skipped->second) return;
+  if (kind_ != Kind::named && std::ranges::all_of(row.cells, is_blank)) return;
+  if (started_) return emit(row);
   for (const std::string& cell : row.cells) held_bytes_ += cell.size();
-  held_.push_back(std::move(row));
-  if (held_.size() >= rows_held || held_bytes_ >= bytes_held) start();
+  sample_.push_back(std::move(row));
+  const std::size_t held = sample_.size() - emitted_;
+  if (held >= rows_held || (held_bytes_ >= bytes_held && held > 1)) start(false);
 }
 
 void Table::finish() {
-  if (!held_.empty()) start();
+  if (sample_.size() > emitted_) start(true);
   if (no_labels_yet_) std::rethrow_exception(no_labels_yet_);
-  if (last_) sink_.emit(std::move(*last_), last_->line);
-  if (any_row_ && !any_text_ && !sink_.settings.predicting) {
+  if (last_) pass_on(std::move(*last_));
+  for (Record& record : withheld_) {
+    record.labels.clear();
+    record.has_label_column = false;
+    sink_.emit(std::move(record), record.line);
+  }
+  if (documents_ > 0 && !any_text_ && !columns_.text.empty() && !sink_.settings.predicting &&
+      !(sink_.settings.updating && !columns_.id.empty())) {
     const std::string blank = fmt::format("{}: the text column \"{}\" is blank in every row",
-                                          sink_.name(), excerpt(names_[columns_->text[0]]));
+                                          sink_.name(), excerpt(columns_.text[0].name));
     if (!any_title_) fail("{}; pass --text with another", blank);
     sink_.note(blank + ", which leaves only the titles");
   }
-  if (merged_ > 0) {
-    sink_.note(fmt::format("{}: {} the id and text of the row before, and gave it only labels",
-                           sink_.name(), counted(merged_, "row repeated", "rows repeated")));
-  }
-  if (missing_labels_ > 0) {
-    sink_.note(fmt::format("{}: took {} such as N/A, NULL or nan as blank", sink_.name(),
-                           counted(missing_labels_, "label")));
-  }
-  if (textless_ > 0) {
-    sink_.note(fmt::format("{}: {} no text, the first on line {}", sink_.name(),
-                           counted(textless_, "row has", "rows have"), first_textless_));
-  }
-  if (repeated_headers_ > 0) {
-    sink_.note(fmt::format("{}: passed over {} of the header", sink_.name(),
-                           counted(repeated_headers_, "repeat")));
-  }
+  const auto note = [&](std::size_t count, const std::string& text) {
+    if (count > 0) sink_.note(sink_.name() + ": " + text);
+  };
+  note(withheld_.size(), "every test label is -1, so those documents are unlabelled");
+  note(merged_, counted(merged_, "row") +
+                    " repeated the id and text of the row before, and gave it only labels");
+  note(missing_labels_,
+       fmt::format("took {} such as N/A, #REF! or nan as blank; --missing-labels sets which",
+                   counted(missing_labels_, "label")));
+  note(textless_, fmt::format("{} no text, the first on line {}",
+                              counted(textless_, "row has", "rows have"), first_textless_));
+  note(repeated_headers_,
+       fmt::format("passed over {} of the header", counted(repeated_headers_, "repeat")));
 }
 
 void Table::take_header() {
-  if (sink_.settings.no_header) {
-    std::size_t width = held_[0].cells.size();
+  const std::optional<std::size_t> position = find_header(sample_, sink_);
+  if (!position) {
+    std::size_t width = sample_[0].cells.size();
     if (kind_ == Kind::sheet) {
-      for (const Row& row : held_) width = std::max(width, row.cells.size());
+      for (const Row& row : sample_) width = std::max(width, row.cells.size());
     }
     for (std::size_t i = 0; i < width; ++i) names_.push_back(column_name(i));
+    if (!sink_.settings.no_header)
+      sink_.note(sink_.name() + ": found no header, so the first row is a document");
     return;
   }
-  const std::size_t position = header_position(held_, sink_.settings);
-  if (position > 0) {
+  if (*position > 0) {
     sink_.note(fmt::format("{}: passed over {} above the header on line {}", sink_.name(),
-                           counted(position, "row"), held_[position].line));
+                           counted(*position, "row"), sample_[*position].line));
   }
-  names_ = std::move(held_[position].cells);
-  held_.erase(held_.begin(), held_.begin() + position + 1);
+  names_ = std::move(sample_[*position].cells);
+  sample_.erase(sample_.begin(), sample_.begin() + *position + 1);
+  repeated_headers_ = std::erase_if(sample_, [&](const Row& row) { return repeats_header(row); });
 }
 
-void Table::choose_columns() {
+bool Table::reads_sample(const StringMap& options) const {
+  Settings settings = sink_.settings;
+  parse_options(settings.options(), options);
+  settings.read_columns = nullptr;
+  const Sink trial{settings, sink_.take, sink_.note, sink_.source, sink_.named_split};
+  try {
+    const Columns columns = find_columns(names_, sample_, false, trial);
+    for (const Row& row : sample_) {
+      Record record;
+      read_labels(row, columns.label, record, trial);
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+Columns Table::choose_columns(bool whole) {
   no_labels_yet_ = nullptr;
   try {
-    columns_ =
-        find_columns(names_, held_, kind_ != Kind::named && !sink_.settings.no_header, sink_);
-  } catch (const std::runtime_error&) {
-    if (kind_ != Kind::named || sink_.settings.predicting) throw;
-    // A later object may bring the labels' key.
-    no_labels_yet_ = std::current_exception();
+    return find_columns(names_, sample_, whole, sink_);
+  } catch (const Doubt& doubt) {
+    ColumnNames remedy;
+    for (const auto& [option, value] : doubt.remedy) remedy.push_back({option, value});
+    const bool works = !remedy.empty() && reads_sample(doubt.remedy);
+    const Error refusal(doubt.what() + (works ? "; try " + as_options(remedy)
+                                        : remedy.empty()
+                                            ? ""
+                                            : "; name the columns with --text and --label"));
+    if (kind_ != Kind::named || whole || !reads_sample({{"label", "none"}})) throw Error(refusal);
+    no_labels_yet_ = std::make_exception_ptr(refusal);  // a later object may bring their key
     Settings unlabelled = sink_.settings;
     unlabelled.label = "none";
-    try {
-      columns_ =
-          find_columns(names_, held_, false, {unlabelled, sink_.take, sink_.note, sink_.source});
-    } catch (const std::runtime_error&) {
-      std::rethrow_exception(no_labels_yet_);
-    }
+    return find_columns(names_, sample_, whole, {unlabelled, sink_.take, sink_.note, sink_.source});
   }
 }
 
-void Table::choose_label_style() {
-  if (columns_->label.size() < 2 || sink_.settings.predicting || sink_.settings.no_header) return;
-  bool any = false;
-  for (const Row& row : held_) {
-    for (const std::size_t i : columns_->label) {
-      if (i >= row.cells.size() || row.cells[i] == names_[i]) continue;
-      if (!flag_in(row.cells[i]).has_value() && !is_missing_value(row.cells[i])) return;
-      any = any || !trim(row.cells[i]).empty();
-    }
-  }
-  if (!any) return;
-  labels_are_flags_ = true;
-  sink_.note(sink_.name() + ": the label columns say yes or no, so their names are the labels");
-}
-
-void Table::start() {
+void Table::start(bool whole) {
   if (kind_ != Kind::named) take_header();
-  choose_columns();
-  choose_label_style();
+  const Columns before = std::exchange(columns_, choose_columns(whole));
+  for (const auto role : {&Columns::text, &Columns::label}) {
+    if ((before.*role).empty() ||
+        std::ranges::equal(before.*role, columns_.*role, {}, &Column::name, &Column::name))
+      continue;
+    fail(
+        "{}: a key that first comes late in the file suits better than \"{}\"; name the columns "
+        "with --text and --label",
+        sink_.name(), excerpt((before.*role)[0].name));
+  }
+  const bool is_told = sink_.settings.text.empty() && sink_.settings.predicting;
+  if (is_told && normal_name(columns_.names[0].value) != "text")
+    sink_.note(sink_.name() + ": reading " + as_options({columns_.names[0]}));
+  if (are_flags(columns_.label) && !sink_.settings.predicting)
+    sink_.note(sink_.name() + ": the label columns say yes or no, so their names are the labels");
   shared_names_ = std::make_shared<const Cells>(names_);
+  taken_ = std::make_shared<const ColumnNames>(columns_.names);
   meta_keys_.clear();
   std::set<std::string> used;
-  for (const std::size_t position : columns_->others) {
+  for (const std::size_t position : columns_.others) {
     std::string key(trim_spaces(names_[position]));
     if (key.empty()) key = column_name(position);
     while (!used.insert(key).second) key += fmt::format("_{}", position + 1);
     meta_keys_.push_back(json_quote(key));
   }
-  for (Row& row : held_) emit(row);
-  held_.clear();
-}
-
-void Table::fit_width(Row& row) const {
-  // Blanks may be missing or spare at the end, where no name stands over them.
-  const Cells& longer = row.cells.size() > names_.size() ? row.cells : names_;
-  const auto spare = longer.begin() + std::min(row.cells.size(), names_.size());
-  if (kind_ == Kind::delimited && filled(Cells(spare, longer.end())) > 0) {
-    fail(
-        "{}:{}: expected {}, found {}; put quotes around text that holds the delimiter or a line "
-        "break, or pass --delimiter and --quote",
-        sink_.name(), row.line, counted(names_.size(), "field"), row.cells.size());
-  }
-  row.cells.resize(names_.size());
+  started_ = true;
+  for (Row row : std::span(sample_).subspan(emitted_)) emit(row);
+  // The first sample is kept, so that a late column does not upset the choice of the others.
+  sample_.resize(
+      std::min(sample_.size(), emitted_ == 0 || sink_.settings.predicting ? rows_held : emitted_));
+  emitted_ = sample_.size();
+  held_bytes_ = 0;
 }
 
 std::string Table::meta_of(const Row& row) const {
   std::string meta;
   for (std::size_t i = 0; i < meta_keys_.size(); ++i) {
-    const std::size_t position = columns_->others[i];
+    const std::size_t position = columns_.others[i];
     const std::string& cell = row.cells[position];
     if (cell.empty()) continue;
-    const bool is_json = position < row.is_json.size() && row.is_json[position];
+    const bool is_json = row.holds_json(position);
     // As export writes it.
     if (is_json && meta_keys_.size() == 1 && names_[position] == "meta" && cell.starts_with('{'))
       return cell;
@@ -228,81 +202,91 @@ std::string Table::meta_of(const Row& row) const {
   return meta;
 }
 
-void Table::add_labels(Record& record, const Row& row, std::size_t column) {
-  if (!sink_.settings.predicting && is_missing_value(trim(row.cells[column]))) {
-    ++missing_labels_;
-    return;
-  }
-  if (labels_are_flags_) {
-    const std::optional<bool> flag = flag_in(row.cells[column]);
-    if (!flag) {
-      fail(
-          "{}:{}: expected 1, 0 or the like in \"{}\", as in the rows above, "
-          "found '{}'; correct it",
-          sink_.name(), row.line, excerpt(names_[column]), excerpt(row.cells[column]));
-    }
-    if (*flag) add_label(record, names_[column], sink_, row.line);
-    return;
-  }
-  const auto add = [&](std::string_view label) {
-    add_label(record, without_zero_fraction(trim(label)), sink_, row.line);
-  };
-  if (for_each_in_list(row.cells[column], add)) return;
-  if (column < row.is_json.size() && row.is_json[column] &&
-      row.cells[column].find_first_of("[{") == 0) {
-    fail("{}:{}: expected a label or an array of labels in \"{}\", found nested JSON; flatten it",
-         sink_.name(), row.line, names_[column]);
-  }
-  for_each_piece(row.cells[column], sink_.settings.label_separator, add);
-}
-
-void Table::pass_on(Record&& record) {
-  if (last_ && last_->key == record.key && last_->text == record.text &&
-      last_->title == record.title && last_->split == record.split) {
-    for (const std::string& label : record.labels) add_label(*last_, label, sink_, record.line);
-    ++merged_;
-    return;
-  }
-  if (last_) sink_.emit(std::move(*last_), last_->line);
-  last_.reset();
-  if (record.key.empty() || !record.has_label_column || sink_.settings.predicting) {
-    sink_.emit(std::move(record), record.line);
-  } else {
-    last_ = std::move(record);
-  }
+/// Files that were joined end to end repeat the header, with its byte order mark if it had one.
+bool Table::repeats_header(const Row& row) const {
+  return kind_ != Kind::named && names_.size() > 1 && row.cells.size() == names_.size() &&
+         std::equal(names_.begin() + 1, names_.end(), row.cells.begin() + 1) &&
+         replace_all(trim_spaces(row.cells[0]), "\"", "") == trim_spaces(names_[0]);
 }
 
 void Table::emit(Row& row) {
-  if (row.cells.size() != names_.size()) fit_width(row);
-  if (kind_ != Kind::named && names_.size() > 1 && row.cells == names_) {
+  // Blanks may be missing or spare at the end, where no name stands over them.
+  const Cells& longer = row.cells.size() > names_.size() ? row.cells : names_;
+  if (kind_ == Kind::delimited &&
+      !std::all_of(longer.begin() + std::min(row.cells.size(), names_.size()), longer.end(),
+                   is_blank)) {
+    fail(
+        "{}:{}: expected {}, found {}; put quotes around text that holds the delimiter or a line "
+        "break, or leave the row out with --skip-rows",
+        sink_.name(), row.line, counted(names_.size(), "field"), row.cells.size());
+  }
+  row.cells.resize(names_.size());
+  if (repeats_header(row)) {
     ++repeated_headers_;
     return;
   }
-  const Columns& columns = *columns_;
+  const bool predicting = sink_.settings.predicting;
   Record record;
-  if (sink_.settings.predicting) {
+  record.line = row.line;
+  record.taken = taken_;
+  if (predicting) {
     record.columns = shared_names_;
     record.cells = row.cells;
   }
-  for (const std::size_t i : columns.id)
-    record.key = without_zero_fraction(trim_spaces(row.cells[i]));
-  for (const std::size_t i : columns.split) record.split = normal_split(row.cells[i]);
-  for (const std::size_t i : columns.title) record.title = row.cells[i];
-  record.has_label_column = !columns.label.empty() || no_labels_yet_ != nullptr;
-  for (const std::size_t i : columns.label) add_labels(record, row, i);
-  record.meta = meta_of(row);
-  record.text = std::move(row.cells[columns.text[0]]);
-  for (std::size_t i = 1; i < columns.text.size(); ++i) {
-    record.text += '\n';
-    record.text += row.cells[columns.text[i]];
+  for (const Column& id : columns_.id)
+    record.key = without_zero_fraction(trim_spaces(id.value_in(row)));
+  for (const Column& split : columns_.split) record.split = normal_split(split.value_in(row));
+  for (const Column& title : columns_.title) record.title = title.value_in(row);
+  const bool rejected =
+      !columns_.verdict.empty() && is_one_of(columns_.verdict[0].value_in(row), "reject ignore");
+  record.has_label_column = (!columns_.label.empty() || no_labels_yet_) && !rejected;
+  try {
+    if (!rejected) missing_labels_ += read_labels(row, columns_.label, record, sink_) * !predicting;
+  } catch (const Error&) {
+    if (!predicting) throw;  // a prediction needs no label
   }
-  if (trim(record.text).empty() && trim(record.title).empty() && textless_++ == 0)
+  record.meta = meta_of(row);
+  for (const Column& text : columns_.text) {
+    if (&text != columns_.text.data()) {
+      record.text += '\n' + text.value_in(row);
+    } else {
+      record.text = text.path.empty() ? std::move(row.cells[text.position]) : text.value_in(row);
+    }
+  }
+  if (!columns_.text.empty() && is_blank(record.text) && is_blank(record.title) && textless_++ == 0)
     first_textless_ = row.line;
-  any_row_ = true;
-  any_text_ = any_text_ || !trim(record.text).empty();
-  any_title_ = any_title_ || !trim(record.title).empty();
-  record.line = row.line;
-  pass_on(std::move(record));
+  ++documents_;
+  any_text_ = any_text_ || !is_blank(record.text);
+  any_title_ = any_title_ || !is_blank(record.title);
+  if (predicting) return sink_.emit(std::move(record), row.line);
+  merge(std::move(record));
+}
+
+void Table::merge(Record&& record) {
+  if (last_ && last_->key == record.key && last_->text == record.text &&
+      last_->title == record.title && last_->split == record.split) {
+    for (const std::string& label : record.labels) add_label(*last_, label, sink_, record.line);
+    last_->has_label_column = last_->has_label_column || record.has_label_column;
+    last_->in_no_category =
+        (last_->in_no_category || record.in_no_category) && last_->labels.empty();
+    ++merged_;
+    return;
+  }
+  if (last_) pass_on(*std::exchange(last_, std::nullopt));
+  if (record.key.empty() || (columns_.label.empty() && !no_labels_yet_))
+    return pass_on(std::move(record));
+  last_ = std::move(record);
+}
+
+void Table::pass_on(Record&& record) {
+  const std::string split = sink_.split_for(record.split);
+  const bool is_test = split == "test" || (split.empty() && is_test_file_);
+  if (may_withhold_ && !record.labels.empty() && is_test) {
+    may_withhold_ = record.labels.size() == 1 && is_withheld(record.labels[0]);
+    if (may_withhold_) return withheld_.push_back(std::move(record));
+    for (Record& held : std::exchange(withheld_, {})) sink_.emit(std::move(held), held.line);
+  }
+  sink_.emit(std::move(record), record.line);
 }
 
 }  // namespace fstore::reading

@@ -3,7 +3,6 @@
 #include <exception>
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "read/columns.h"
@@ -11,8 +10,8 @@
 
 namespace fstore::reading {
 
-/// Turns the rows of any format with columns into records. It holds the first rows back until it
-/// has seen enough of them to find the header and to give advice, so `finish` must be called.
+/// Turns rows of cells, from a file or from anywhere else, into records. It holds the first rows
+/// back as a sample to choose the header and the columns by, so `finish` must be called.
 class Table {
  public:
   enum class Kind {
@@ -21,7 +20,10 @@ class Table {
     named,      // the names come from `add_column`
   };
 
-  Table(Kind kind, const Sink& sink) : kind_(kind), sink_(sink) {}
+  Table(Kind kind, const Sink& sink);
+  ~Table() { sink_.settings.release_rows = nullptr; }
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
 
   /// Earlier rows have a blank in the new column.
   void add_column(std::string name);
@@ -32,38 +34,35 @@ class Table {
   void finish();
 
  private:
-  void start();
+  void start(bool whole);
   void take_header();
-  void choose_columns();
-  void choose_label_style();
-  void add_labels(Record& record, const Row& row, std::size_t column);
-  void pass_on(Record&& record);
-  void fit_width(Row& row) const;
+  Columns choose_columns(bool whole);
+  bool reads_sample(const StringMap& options) const;
   void emit(Row& row);
+  bool repeats_header(const Row& row) const;
   std::string meta_of(const Row& row) const;
+  void merge(Record&& record);
+  void pass_on(Record&& record);
 
   Kind kind_;
   const Sink& sink_;
+  bool is_test_file_;
   Cells names_;
-  std::vector<Row> held_;
+  std::vector<Row> sample_;
+  std::size_t emitted_ = 0;  // of the sample's rows
   std::size_t held_bytes_ = 0;
-  std::optional<Columns> columns_;
+  bool started_ = false;  // whether the columns are chosen for the present names
+  Columns columns_;
   Cells meta_keys_;  // for each of the other columns, as JSON and distinct
   std::shared_ptr<const Cells> shared_names_;
+  std::shared_ptr<const ColumnNames> taken_;
   std::exception_ptr no_labels_yet_;  // the refusal, should their column never come
-  bool labels_are_flags_ = false;  // each label column is a category, and its cells say yes or no
-  std::optional<Record> last_;     // held back, since the next row may have another of its labels
-  std::size_t merged_ = 0;
-  std::size_t missing_labels_ = 0;
-  bool any_row_ = false;
-  bool any_text_ = false;
-  bool any_title_ = false;
-  std::size_t repeated_headers_ = 0;
-  std::size_t textless_ = 0;
-  std::size_t first_textless_ = 0;
+  std::optional<Record> last_;    // held back, since the next row may have another of its labels
+  std::vector<Record> withheld_;  // the test records so far, for as long as each is labelled -1
+  bool may_withhold_ = true;
+  bool any_text_ = false, any_title_ = false;
+  std::size_t rows_added_ = 0, documents_ = 0, merged_ = 0, missing_labels_ = 0;
+  std::size_t repeated_headers_ = 0, textless_ = 0, first_textless_ = 0;
 };
-
-/// Adds a label unless it is blank or there already. Throws if there are too many.
-void add_label(Record& record, std::string_view label, const Sink& sink, std::size_t line);
 
 }  // namespace fstore::reading

@@ -1,6 +1,6 @@
 // The cells' values of an Office Open XML workbook (ECMA-376). Styles only tell dates from numbers.
 
-#include "read/xlsx.h"
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <chrono>
@@ -11,16 +11,16 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/strings.h"
-#include "read/advice.h"
+#include "read/formats.h"
+#include "read/header.h"
 #include "read/names.h"
 #include "read/table.h"
 #include "read/xml.h"
+#include "text/unicode.h"
 
 namespace fstore::reading {
 
 namespace {
-
-constexpr std::string_view workbook_part = "xl/workbook.xml";
 
 struct Sheet {
   std::string name;
@@ -28,19 +28,30 @@ struct Sheet {
   bool visible;
 };
 
-/// XML cannot hold control characters, so they are written as _x000D_, and "_" before such as
-/// _x005F_.
+/// The names of parts match in any letter case.
+const File* find_part(const std::vector<File>& members, std::string_view name) {
+  const std::string folded = fold_case(name);
+  const auto found = std::ranges::find_if(members, [&](const File& file) {
+    return file.name.size() == name.size() && fold_case(file.name) == folded;
+  });
+  return found == members.end() ? nullptr : &*found;
+}
+
+/// Any UTF-16 code unit may be written as _xHHHH_, and control characters must be.
 std::string unescape(std::string_view text) {
   constexpr std::size_t size = std::string_view("_x0000_").size();
-  std::string plain;
-  for (std::size_t at = 0; (at = text.find("_x00")) != text.npos && at + size <= text.size();) {
-    const auto code = number_in<unsigned>(text.substr(at + 4, 2), 16);
-    const bool escape = code && *code < 0x80 && text[at + size - 1] == '_';
-    plain += text.substr(0, at);
-    plain += !escape ? '_' : *code == 0 ? ' ' : static_cast<char>(*code);
-    text.remove_prefix(at + (escape ? size : 1));
+  if (text.find("_x") == text.npos) return std::string(text);
+  icu::UnicodeString plain;
+  for (std::size_t at = 0; (at = text.find("_x")) != text.npos && at + size <= text.size();) {
+    const auto unit = text[at + size - 1] == '_'
+                          ? number_in<std::uint16_t>(text.substr(at + 2, 4), 16)
+                          : std::nullopt;
+    plain += icu::UnicodeString::fromUTF8(text.substr(0, at));
+    plain += static_cast<char16_t>(unit == 0 ? ' ' : unit.value_or('_'));
+    text.remove_prefix(at + (unit ? size : 1));
   }
-  return plain += text;
+  std::string utf8;
+  return plain.toUTF8String(utf8).append(text);
 }
 
 /// The text of a string or a cell: its value or its runs, without formula or phonetic hints.
@@ -65,34 +76,49 @@ std::size_t column_number(std::string_view reference) {
   return number;
 }
 
-/// Whether a number format shows a day or a year, outside its quotes, brackets and escapes.
-bool shows_date(std::string_view code) {
+enum class Shows { number, time, date };
+
+/// Judges a number format by its letters outside quotes, brackets and escapes. An e is the year
+/// of an East Asian era.
+Shows shown_by(std::string_view format) {
+  const std::string code =
+      replace_all(replace_all(replace_all(fold_case(format), "general", ""), "e+", ""), "e-", "");
+  Shows shown = Shows::number;
   for (std::size_t at = 0; at < code.size(); ++at) {
     const char c = code[at];
-    if (c == 'd' || c == 'D' || c == 'y' || c == 'Y') return true;
+    if (c == 'd' || c == 'y' || c == 'e' || code.substr(at, 3) == "mmm") return Shows::date;
+    if (c == 'h' || c == 's' || c == 'm') shown = Shows::time;
     if (c == '\\' || c == '_' || c == '*') ++at;
     if (c == '"' || c == '[') at = std::min(code.find(c == '[' ? ']' : c, at + 1), code.size());
   }
-  return false;
+  return shown;
 }
 
-/// For each cell style, whether it is that of a date.
-std::vector<bool> date_styles(XmlReader xml) {
-  std::map<std::string, bool> own_formats;
-  std::vector<bool> dates;
+/// What each cell style shows. The built-in formats that differ by country are taken as dates.
+std::vector<Shows> read_styles(XmlReader xml) {
+  std::map<std::string, Shows> own_formats;
+  std::vector<Shows> styles;
   while (xml.next_element()) {
     if (xml.name() == "numFmt")
-      own_formats[xml.attribute("numFmtId")] = shows_date(xml.attribute("formatCode"));
+      own_formats[xml.attribute("numFmtId")] = shown_by(xml.attribute("formatCode"));
     if (xml.name() != "cellXfs") continue;
     xml.for_each_inside([&] {
       if (xml.name() != "xf") return;
       const std::string id = xml.attribute("numFmtId");
-      dates.push_back(own_formats.contains(id)
-                          ? own_formats[id]
-                          : is_one_of(id, "14 15 16 17 22 27 28 29 30 31 36 50 51 54 57 58"));
+      const bool is_date =
+          is_one_of(id, "14 15 16 17 22 27 28 29 30 31 34 35 36 50 51 52 53 54 55 56 57 58");
+      const bool is_time = is_one_of(id, "18 19 20 21 32 33 45 46 47");
+      styles.push_back(own_formats.contains(id) ? own_formats[id]
+                       : is_date                ? Shows::date
+                       : is_time                ? Shows::time
+                                                : Shows::number);
     });
   }
-  return dates;
+  return styles;
+}
+
+std::string clock_time(std::int64_t seconds) {
+  return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
 /// Days since 30 December 1899, as 2025-01-31 or 2025-01-31 09:30:00. Nothing before
@@ -107,27 +133,28 @@ std::optional<std::string> iso_date(double serial) {
   const auto seconds = (moment - midnight).count();
   const std::string day =
       fmt::format("{}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
-  return seconds == 0 ? day
-                      : fmt::format("{} {:02}:{:02}:{:02}", day, seconds / 3600, seconds / 60 % 60,
-                                    seconds % 60);
+  return seconds == 0 ? day : day + " " + clock_time(seconds);
 }
 
 class Workbook {
  public:
   Workbook(const std::vector<File>& members, Expansion& expansion, const Sink& sink)
       : members_(members), expansion_(expansion), sink_(sink) {
+    std::filesystem::path main = "xl/workbook.xml";
+    for_each_relationship("", [&](XmlReader& xml, const std::string& part) {
+      if (xml.attribute("Type").ends_with("/officeDocument")) main = part;
+    });
     std::map<std::string, std::string> parts;
-    for (XmlReader xml = open("xl/_rels/workbook.xml.rels"); xml.next_element();) {
-      if (xml.name() != "Relationship") continue;
-      const auto target = std::filesystem::path("/xl") / xml.attribute("Target");
-      const std::string part = target.lexically_normal().relative_path();
+    std::string strings_part;
+    for_each_relationship(main, [&](XmlReader& xml, const std::string& part) {
       parts[xml.attribute("Id")] = part;
-      if (xml.attribute("Type").ends_with("/sharedStrings")) strings_part_ = part;
-      if (xml.attribute("Type").ends_with("/styles") &&
-          std::ranges::count(members, part, &File::name) != 0)
-        date_styles_ = date_styles(open(part));
-    }
-    for (XmlReader xml = open(workbook_part); xml.next_element();) {
+      if (xml.attribute("Type").ends_with("/sharedStrings")) strings_part = part;
+      if (xml.attribute("Type").ends_with("/styles") && find_part(members, part) != nullptr)
+        styles_ = read_styles(open(part));
+    });
+    if (find_part(members, "content.xml") != nullptr)
+      fail("{}: found an OpenDocument file; save it as .xlsx, CSV or plain text", sink.name());
+    for (XmlReader xml = open(main.native()); xml.next_element();) {
       if (xml.name() == "workbookPr" && is_one_of(xml.attribute("date1904"), "1 true"))
         first_day_ = 1462;
       if (xml.name() != "sheet") continue;
@@ -135,8 +162,10 @@ class Workbook {
       sheets_.push_back(
           {xml.attribute("name"), parts[xml.attribute("id")], state.empty() || state == "visible"});
     }
-    if (strings_part_.empty()) return;
-    for (XmlReader xml = open(strings_part_); xml.next_element();) {
+    if (sheets_.empty())
+      fail("{}: found an Office file that is no workbook; save it as plain text", sink.name());
+    if (strings_part.empty()) return;
+    for (XmlReader xml = open(strings_part); xml.next_element();) {
       if (xml.name() != "si") continue;
       strings_ += content_of(xml);
       string_ends_.push_back(strings_.size());
@@ -145,8 +174,12 @@ class Workbook {
 
   const std::vector<Sheet>& sheets() const { return sheets_; }
 
-  /// Calls `visit` for each row that is not empty, until it returns false.
+  /// Calls `visit` for each row that is not empty, until it returns false. A merged cell gives its
+  /// value to each of its rows.
   void for_each_row(const Sheet& sheet, const std::function<bool(Row&)>& visit) const {
+    const auto merged = merged_cells(sheet);
+    std::map<std::size_t, std::pair<std::size_t, std::string>>
+        carried;  // by column: to which row, and what
     Row row;
     for (XmlReader xml = open(sheet.part); xml.next_element();) {
       if (xml.name() != "row") continue;
@@ -164,15 +197,62 @@ class Workbook {
         row.cells.resize(column);
         row.cells.back() = std::move(value);
       });
+      std::erase_if(carried, [&](const auto& cell) { return cell.second.first < row.line; });
+      for (const auto& [at, cell] : carried) {
+        row.cells.resize(std::max(row.cells.size(), at));
+        bytes += (row.cells[at - 1] = cell.second).size();
+      }
+      for (auto [cell, end] = merged.equal_range(row.line); cell != end; ++cell) {
+        const auto [at, last_row] = cell->second;
+        if (!row.cell(at - 1).empty()) carried[at] = {last_row, row.cells[at - 1]};
+      }
       expansion_.gave(bytes + row.cells.size(), sink_.name());
       if (!row.cells.empty() && !visit(row)) return;
     }
   }
 
  private:
+  /// Visits the parts that a part refers to, or that the whole file does if `source` is empty.
+  void for_each_relationship(
+      const std::filesystem::path& source,
+      const std::function<void(XmlReader&, const std::string&)>& visit) const {
+    const std::string list =
+        source.parent_path() / "_rels" / (source.filename().native() + ".rels");
+    if (find_part(members_, list) == nullptr) return;
+    for (XmlReader xml = open(list); xml.next_element();) {
+      const auto target = "/" / source.parent_path() / xml.attribute("Target");
+      if (xml.name() == "Relationship") visit(xml, target.lexically_normal().relative_path());
+    }
+  }
+
+  /// By first row: the column and the last row. They are listed after the cells, and most sheets
+  /// have none, so the bytes are searched before the XML is parsed a second time.
+  std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> merged_cells(
+      const Sheet& sheet) const {
+    constexpr std::string_view tag = "mergeCell";
+    std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> merged;
+    XmlReader xml = open(sheet.part);
+    for (Input bytes("", find_part(members_, sheet.part)->open());
+         bytes.view().find(tag) == tag.npos;) {
+      bytes.skip(bytes.view().size() - std::min(bytes.view().size(), tag.size()));
+      if (!bytes.more()) return merged;
+    }
+    const auto row_of = [](std::string_view cell) {
+      return number_in<std::size_t>(cell.substr(cell.find_last_not_of("0123456789") + 1))
+          .value_or(0);
+    };
+    while (xml.next_element()) {
+      if (xml.name() != tag) continue;
+      const std::string range = xml.attribute("ref");
+      const std::string_view first = split(range, ":")[0];
+      merged.emplace(row_of(first), std::pair(column_number(first), row_of(range)));
+    }
+    return merged;
+  }
+
   XmlReader open(std::string_view part) const {
-    const auto found = std::ranges::find(members_, part, &File::name);
-    if (found == members_.end()) {
+    const File* found = find_part(members_, part);
+    if (found == nullptr) {
       fail("{}: the workbook lacks its part '{}'; save it again, or as CSV", sink_.name(),
            excerpt(part));
     }
@@ -196,9 +276,12 @@ class Workbook {
       if (i >= string_ends_.size() - 1) damaged(row);
       return strings_.substr(string_ends_[i], string_ends_[i + 1] - string_ends_[i]);
     }
-    if (numeric && style < date_styles_.size() && date_styles_[style]) {
-      const auto serial = number_in<double>(content);
-      if (const auto date = serial ? iso_date(*serial + first_day_) : std::nullopt) return *date;
+    const Shows shown = numeric && style < styles_.size() ? styles_[style] : Shows::number;
+    if (const double days = shown == Shows::number ? -1 : number_in<double>(content).value_or(-1);
+        days >= 0) {
+      const auto date = iso_date(days + first_day_);
+      if (days < (shown == Shows::time ? 61 : 1)) return clock_time(std::llround(days * 86400));
+      if (date) return *date;
     }
     // 0.1 is stored as 0.10000000000000001, and by some programs 3 as 3.0.
     const bool fraction = numeric && content.find('.') != std::string::npos;
@@ -210,9 +293,8 @@ class Workbook {
   Expansion& expansion_;
   const Sink& sink_;
   std::vector<Sheet> sheets_;
-  std::vector<bool> date_styles_;
+  std::vector<Shows> styles_;
   double first_day_ = 0;  // some workbooks count from 1904
-  std::string strings_part_;
   std::string strings_;
   std::vector<std::size_t> string_ends_{0};
 };
@@ -253,8 +335,9 @@ const Sheet& choose_sheet(const Workbook& book, const Sink& sink) {
 
 }  // namespace
 
-bool is_workbook(const std::vector<File>& members) {
-  return std::ranges::find(members, workbook_part, &File::name) != members.end();
+bool is_office_file(const std::vector<File>& members) {
+  const auto has = [&](std::string_view part) { return find_part(members, part) != nullptr; };
+  return has("_rels/.rels") || has("xl/workbook.xml") || (has("mimetype") && has("content.xml"));
 }
 
 void read_workbook(const std::vector<File>& members, Expansion& expansion, const Sink& sink) {

@@ -181,7 +181,8 @@ TEST_CASE("a cut, deeply nested or hugely expanding archive is refused") {
 
   const std::string bomb = repeated(compressed(std::string(reading::megabyte, 'a'), "zstd"), 1000);
   reading::Expansion expansion;
-  reading::Input stream = decompress(reading::input_of("bomb", bomb), expansion);
+  std::size_t wrappers = 0;
+  reading::Input stream = decompress(reading::input_of("bomb", bomb), wrappers, expansion);
   std::string buffer(reading::megabyte, ' ');
   const auto drain = [&] {
     while (stream.read(buffer.data(), buffer.size()) > 0) {

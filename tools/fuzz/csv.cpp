@@ -29,7 +29,7 @@ std::vector<Cells> parse(std::string_view bytes, std::size_t step, const Dialect
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view bytes = fuzzing::text_of(data, size);
   for (const Dialect& dialect :
-       {Dialect{}, Dialect{'\t', '"', '\n', true}, Dialect{';', '\'', '\r'}}) {
+       {Dialect{}, Dialect{'\t', '"', '\n', true}, Dialect{';', '\'', '\r', false, true}}) {
     fuzzing::require(parse(bytes, 1 + size % 3, dialect) == parse(bytes, size, dialect));
   }
   return 0;

@@ -1,7 +1,7 @@
 // The input is the rows of a sheet, in a workbook that is otherwise sound.
 
 #include "harness.h"
-#include "read/xlsx.h"
+#include "read/formats.h"
 
 using namespace fstore;
 using namespace fstore::reading;
