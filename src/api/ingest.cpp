@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "api/label_advice.h"
 #include "base/parallel.h"
 #include "store/column_names.h"
 #include "store/documents.h"
@@ -40,7 +39,7 @@ class WithoutChecks {
 
 /// Reads on this thread while another writes the batch before.
 DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::string>& paths,
-                                        const IngestOptions& options) {
+                                        const IngestOptions& options, Summariser& summariser) {
   constexpr std::size_t batch_bytes = 1 << 20;
   constexpr std::size_t batch_records = 1024;
   DocumentWriter writer(store.db(), options.update);
@@ -60,6 +59,7 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
     bytes = 0;
   };
   const auto take = [&](Record&& record) {
+    summariser.add(record);
     bytes += record.text.size();
     filling.push_back(keyer.keyed(std::move(record)));
     if (bytes >= batch_bytes || filling.size() >= batch_records) hand_over();
@@ -117,6 +117,7 @@ OptionList IngestOptions::options() {
          OptionList{
              flag_option("update", "Replace documents whose key the store has with other content",
                          update),
+             flag_option("dry-run", "Show the columns and categories, and store nothing", dry_run),
              text_option("prefix", "TEXT",
                          "Put this before every key, to keep two files' ids apart", prefix)} +
          of_analysis;
@@ -131,17 +132,24 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
 
   DocumentWriter::Outcome outcome;
   std::size_t negatives = 0;
+  IngestSummary summary;
   {
     // The user's triggers must fire, and may edit any row.
     const bool by_edits = has_users_triggers(db);
     const WithoutChecks unchecked(db, by_edits || options.update);
-    outcome = store_documents(store, paths, options);
+    Summariser summariser(db);
+    outcome = store_documents(store, paths, options, summariser);
     const std::vector<std::string> moved_from = settle_blank_labels(db, outcome.blank);
     for (const std::string& split : moved_from) --outcome.by_split[split];
     outcome.by_split[std::string(unlabelled_split)] += moved_from.size();
     negatives = outcome.blank.size() - moved_from.size();
     if (outcome.added.size() + outcome.updated + outcome.unchanged == 0) {
       fail("{}: found no documents", join(paths, ", "));
+    }
+    summary = summariser.finish();
+    if (options.dry_run) {
+      store.roll_back();
+      return {std::move(outcome), summary.stored_categories, summary};
     }
     if (by_edits) {
       refresh(db);
@@ -159,9 +167,7 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
   }
   refresh(db);
   report(store, outcome, negatives);
-  const CategoryNames categories(db);
-  if (!outcome.added.empty()) std::ranges::for_each(label_advice(categories), send_note);
-  return {std::move(outcome), categories.size()};
+  return {std::move(outcome), CategoryNames(db).size(), std::move(summary)};
 }
 
 /// A little input is written in one go at the end, which spares writing it twice.

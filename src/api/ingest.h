@@ -1,5 +1,6 @@
 #pragma once
 
+#include "api/ingest_summary.h"
 #include "read/options.h"
 #include "store/document_writer.h"
 #include "store/store.h"
@@ -9,6 +10,7 @@ namespace fstore {
 struct IngestOptions {
   ReadOptions read;
   bool update = false;
+  bool dry_run = false;  // roll the store back, and only tell what would be stored
   std::string prefix;
   AnalysisOptions analysis;     // of a new store's analysis `default`
   bool check_analysis = false;  // refuse a store whose `default` is another
@@ -18,6 +20,7 @@ struct IngestOptions {
 
 struct IngestResult : DocumentWriter::Outcome {
   std::size_t categories = 0;  // of the whole store
+  IngestSummary summary;
 };
 
 /// How to open the store for these files.

@@ -69,7 +69,7 @@ class CsvPrinter : public Printer {
       std::string text = cell_text(value, "|");
       const bool is_text = std::holds_alternative<std::string>(value) ||
                            std::holds_alternative<std::vector<std::string>>(value);
-      if (is_text && reading::looks_like_formula(text)) text.insert(0, "'");
+      if (is_text) text = reading::guard_formula(std::move(text));
       // Semicolons and tabs separate cells in some spreadsheets, and could start a formula there.
       const bool plain =
           text.find_first_of(",;\"\t\r\n") == text.npos && (!text.empty() || row.size() > 1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -156,18 +157,31 @@ class JsonReader {
 
   /// Whether an outermost object may hold many documents, rather than be one.
   bool holds_rows(const Members& members) const {
-    return std::ranges::any_of(members, &Member::is_container) &&
-           std::ranges::none_of(members,
-                                [&](const Member& member) {
-                                  return !member.is_container() &&
-                                         names_text({member.key}, sink_.settings);
-                                }) &&
-           (std::ranges::all_of(members, &Member::is_container) ||
-            std::ranges::any_of(members, is_list_of_rows));
+    const auto is_text = [&](const Member& member) {
+      return !member.is_container() && names_text({member.key}, sink_.settings);
+    };
+    if (std::ranges::any_of(members, is_list_of_rows))
+      return std::ranges::none_of(members, is_text);
+    return members.size() > 1 && std::ranges::all_of(members, &Member::is_container);
   }
 
   static bool is_list_of_rows(const Member& member) {
-    return member.json.starts_with('[') && starts_json_records(member.json);
+    return member.json.starts_with('[') && Member{"", trim(member.json.substr(1))}.is_container();
+  }
+
+  /// Columns have numbers for keys or none, where rows have names. Arrays must be of one length.
+  bool are_columns(const Members& members) {
+    std::set<std::size_t> lengths;
+    for (const Member& member : members) {
+      if (!member.is_container() || is_whole_number(member.key) || member.key == "columns")
+        return false;
+      const Members cells = members_of(member.json);
+      if (!std::ranges::all_of(
+              cells, [](auto& cell) { return cell.key.empty() || is_whole_number(cell.key); }))
+        return false;
+      if (member.json.starts_with('[')) lengths.insert(cells.size());
+    }
+    return lengths.size() <= 1;
   }
 
   /// Reads rows in an array or under keys, columns of either form, or splits of any of those.
@@ -188,37 +202,29 @@ class JsonReader {
         if (is_split(part.key) || is_list_of_rows(part))
           read_collection(enter(part), normal_split(part.key));
       }
-    } else if (lists.size() == 1 && !names_text(keys, sink_.settings)) {
+    } else if (lists.size() < members.size() && are_columns(members)) {
+      read_columns(members, split);
+    } else if (lists.size() == 1) {
       const auto header = std::ranges::find(members, "columns", &Member::key);  // as pandas has it
       if (header != members.end() && header->json.starts_with('['))
         name_items(members_of(header->json));
       read_collection(enter(lists[0]), split);
-    } else if (lists.size() > 1 && !names_text(keys, sink_.settings)) {
+    } else if (!std::ranges::all_of(members, [](auto& row) { return row.json.starts_with('{'); })) {
       fail(
-          "{}: found several lists of documents, {}; save one by itself, or name them train and "
-          "test",
-          sink_.name(), some_of(keys_of(lists)));
-    } else if (!members.empty() && !read_columns(members, split)) {
+          "{}: expected one list of documents, columns of one length, or splits such as train and "
+          "test, found {}; save the documents by themselves",
+          sink_.name(), excerpt(join(keys, ", ")));
+    } else {
       for (const Member& row : members) {
         Members fields = members_of(enter(row));
         const std::string key = json_quote(row.key);
-        if (!is_whole_number(row.key) && row.json.starts_with('{'))
-          fields.insert(fields.begin(), {"key", key});
+        if (!is_whole_number(row.key)) fields.insert(fields.begin(), {"key", key});
         add_row(fields, split);
       }
     }
   }
 
-  /// False if the members are rows, which have names for keys where columns have numbers or none.
-  bool read_columns(const Members& columns, const std::string& split) {
-    const auto is_index = [](const Member& cell) {
-      return cell.key.empty() || is_whole_number(cell.key);
-    };
-    const Cells keys = keys_of(columns);
-    if (!names_text(keys, sink_.settings) &&
-        (std::ranges::all_of(keys, is_whole_number) ||
-         !std::ranges::all_of(members_of(columns[0].json), is_index)))
-      return false;
+  void read_columns(const Members& columns, const std::string& split) {
     std::vector<Members> rows;
     std::map<std::string, std::size_t> places;
     for (const Member& column : columns) {
@@ -229,11 +235,8 @@ class JsonReader {
         rows.resize(places.size());
         rows[place].push_back({column.key, cell.json});
       }
-      if (count != 0 && (count != rows.size() || rows.back().size() != rows[0].size()))
-        refuse("arrays of one length, as columns are", column.key);
     }
     for (const Members& row : rows) add_row(row, split);
-    return true;
   }
 
   void name_items(const Members& header) {

@@ -88,7 +88,10 @@ std::size_t read_labels(const Row& row, std::span<const Column> columns, Record&
     if (is_missing(cell, sink.settings)) {
       ++missing;
     } else if (by_flags) {
-      if (!cell.empty()) flags.push_back({column.name, std::string(cell)});
+      if (!cell.empty())
+        flags.push_back(
+            {column.path.empty() ? column.name : std::string(split(column.path, ".").back()),
+             std::string(cell)});
     } else if (is_bracketed(cell)) {
       add_list(cell, column, record, sink);
     } else {

@@ -243,6 +243,13 @@ void read_paths(const std::vector<std::string>& paths, const Sink& sink) {
 
 }  // namespace reading
 
+std::string as_options(const ColumnNames& names) {
+  std::vector<std::string> options;
+  for (const auto& [option, value] : names)
+    options.push_back(fmt::format("--{} {}", option, shell_word(value)));
+  return join(options, " ");
+}
+
 void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
                   Purpose purpose, const std::function<void(Record&&)>& take,
                   const std::function<void(const std::string&)>& note, ColumnNames* remembered,

@@ -21,6 +21,9 @@ struct ColumnName {
 /// The latest comes last.
 using ColumnNames = std::vector<ColumnName>;
 
+/// As the user would pass them: "--text body --label topic".
+std::string as_options(const ColumnNames& names);
+
 /// One document as a file gives it. All its strings are valid UTF-8.
 struct Record {
   std::string key;    // the file's own id for it; empty if it has none

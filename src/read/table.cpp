@@ -21,13 +21,6 @@ constexpr std::size_t bytes_held = megabyte / 2;
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
-std::string as_options(const ColumnNames& names) {
-  Cells options;
-  for (const auto& [option, value] : names)
-    options.push_back(fmt::format("--{} {}", option, shell_word(value)));
-  return join(options, " ");
-}
-
 }  // namespace
 
 Table::Table(Kind kind, const Sink& sink)

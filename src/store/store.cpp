@@ -184,8 +184,9 @@ void Store::commit_step() {
 void Store::commit() {
   if (transaction_ && sqlite3_get_autocommit(db().getHandle()) == 0)
     with_sql_errors([&] { transaction_->commit(); });
+  if (transaction_) created_ = false;
   transaction_.reset();
-  writing_ = created_ = false;
+  writing_ = false;
 }
 
 void Store::roll_back() {

@@ -25,10 +25,6 @@ struct Published {
   std::size_t labels;  // outside the test and unused splits
 };
 
-StringMap headless(const char* text, const char* label) {
-  return {{"no-header", "true"}, {"text", text}, {"label", label}};
-}
-
 Indices parse_csv(const fs::path& path) {
   const std::string bytes = read_file(path);
   reading::Input text = reading::input_of(path, bytes);
@@ -57,10 +53,22 @@ TEST_CASE("each public set reads with its published counts, packed or not" *
            {"20news-bydate", {{"encoding", "latin1"}}, {{"train", 11314}, {"test", 7532}}, 20},
            {"ohsumed-20000", {}, {{"train", 6286}, {"test", 7643}}, 23},
            {"banking77", {}, {{"train", 10003}, {"test", 3080}}, 77},
-           {"sms-spam", headless("2", "1"), {{"", 4827 + 747}}, 2},
+           {"sms-spam", {}, {{"", 4827 + 747}}, 2},
            {"cooking", {}, {{"", 15404}}, 736},
-           {"10kgnad", headless("2", "1"), {{"", 1028}}, 9},
-           {"thucnews-titles", headless("1", "2"), {{"", 20000}}, 10},
+           {"10kgnad", {}, {{"", 1028}}, 9},
+           {"thucnews-titles", {}, {{"", 20000}}, 10},
+           {"clinc150",
+            {},
+            {{"train", 15000},
+             {"val", 3000},
+             {"test", 4500},
+             {"oos_train", 100},
+             {"oos_val", 100},
+             {"oos_test", 1000}},
+            150},
+           {"polarity", {{"encoding", "windows-1252"}}, {{"", 2 * 5331}}, 2},
+           {"phrasebank", {{"encoding", "latin1"}}, {{"", 4846}}, 3},
+           {"wisesight", {}, {{"train", 21628}, {"valid", 2404}, {"test", 2671}}, 4},
        }) {
     CAPTURE(set.name);
     const Reading folder({corpus_path(set.name)}, set.options);
@@ -79,13 +87,10 @@ TEST_CASE("each public set reads with its published counts, packed or not" *
   }
 }
 
-TEST_CASE("a public set that needs options says which" * doctest::skip(!has_corpora())) {
-  CHECK(Reading({corpus_path("sms-spam")}).error.ends_with("try --no-header --text 2 --label 1"));
-  CHECK(Reading({corpus_path("10kgnad")}).error.ends_with("try --no-header --text 2 --label 1"));
-  CHECK(Reading({corpus_path("thucnews-titles")})
-            .error.ends_with("try --no-header --text 1 --label 2"));
-  CHECK(Reading({corpus_path("20news-bydate")}).error.find("--encoding latin1") !=
-        std::string::npos);
+TEST_CASE("a public set that is not UTF-8 is asked for its encoding" *
+          doctest::skip(!has_corpora())) {
+  for (const char* name : {"20news-bydate", "polarity", "phrasebank"})
+    CHECK(Reading({corpus_path(name)}).error.ends_with("name the file's encoding with --encoding"));
 }
 
 TEST_CASE("the public CSV test files give their expected fields" * doctest::skip(!has_corpora())) {

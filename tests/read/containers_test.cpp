@@ -94,7 +94,7 @@ TEST_CASE("splits may lie inside classes, and a class may be called training") {
 
 TEST_CASE("one folder is a class only if nothing says that it holds data files") {
   CHECK(read_folder({{"data/train.txt", "__label__x a"}, {"data/test.txt", "__label__x b"}})
-            .summary() == "test:b>x; train:a>x");
+            .summary() == "train:a>x; test:b>x");
   CHECK(read_folder({{"all.txt", "__label__x a"}, {"docs/how.md", "so"}}).summary() == "a>x");
   const Reading read = read_folder({{"x/1.gz", compressed("a", "gzip")}, {"x/2", "b"}});
   CHECK(read.summary() == "x/1.gz=a>x; x/2=b>x");
@@ -115,7 +115,7 @@ TEST_CASE("links are followed, but not in circles, and odd names stay valid UTF-
 TEST_CASE("names give splits only when both kinds are there") {
   CHECK(read_folder(
             {{"my_train.csv", csv}, {"Test.csv.gz", compressed(csv, "gzip")}, {"dev.csv", csv}})
-            .summary() == "test:a>x; test:b>y; dev:a>x; dev:b>y; train:a>x; train:b>y");
+            .summary() == "train:a>x; train:b>y; test:a>x; test:b>y; dev:a>x; dev:b>y");
   CHECK(read_folder({{"train/a.csv", csv}, {"test/a.csv", csv}}).summary() ==
         "train:a>x; train:b>y; test:a>x; test:b>y");
   CHECK(read_folder({{"constrain.csv", csv}, {"latest.csv", csv}}).summary() ==

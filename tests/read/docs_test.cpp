@@ -10,8 +10,8 @@ TEST_CASE("docs/input.md names every option, and its examples are true") {
     CHECK_MESSAGE(says("`--" + std::string(option.name)), option.name);
 
   const std::string error =
-      read_one("sms.tsv", "ham\tsee you\nspam\twin a prize\nham\ton my way\n").error;
-  CHECK(says(error.substr(error.find("sms.tsv"))));
+      read_one("posts.csv", "text,rude,spam\nyou fool,1,0\nbuy now,0,1\n").error;
+  CHECK(says(error.substr(error.find("posts.csv"))));
 
   const Reading read = read_folder({{"README", "a"},
                                     {"train/good/1.txt", "b"},

@@ -68,7 +68,7 @@ TEST_CASE("quotes in TSV are text unless they make sense as quoting") {
     return read_one("a.tsv", "label\ttext\n" + rows).summary();
   };
   CHECK(read("x\t\"Hi\" he said\ny\t\"so\"\n") == "\"Hi\" he said>x; \"so\">y");
-  CHECK(read("x\t\"open\ny\tshut\"\n") == "\"open>x; shut\">y");
+  CHECK(read("x\t\"open\nz\tso\ny\tshut\"\n") == "\"open>x; so>z; shut\">y");
   CHECK(read("x\t\"a \"\"b\"\"\nc\"\n") == "a \"b\"\nc>x");
   CHECK(read(repeated("x\tplain\n", 9000) + "y\t\"late\" quote\n").ends_with("; \"late\" quote>y"));
 }
@@ -129,30 +129,35 @@ TEST_CASE("a label cell may hold a list, a number or a boolean") {
   CHECK(read_one(
             "a.csv",
             "text,label\na,\"['x', 'y']\"\nb,\"[\"\"p|q\"\",2]\"\nc,[]\nd,1.0\ne,[odd]\nf,TRUE\n")
-            .summary() == "a>x,y; b>p|q,2; c; d>1; e>[odd]; f>TRUE");
+            .summary() == "a>x,y; b>p|q,2; c; d>1; e>odd; f>TRUE");
 }
 
-TEST_CASE("a choice among columns is told, and a doubt shows the options to pass") {
-  CHECK_HAS(read_one("a.csv", "Review,Sentiment\na,x\n").notes,
-            "reading --text Review --label Sentiment");
+TEST_CASE("columns are chosen by what they hold, and a doubt shows the options to pass") {
+  CHECK(*read_one("a.csv", "Review,Sentiment\na,x\n").records.at(0).taken ==
+        ColumnNames{{"text", "Review"}, {"label", "Sentiment"}});
   CHECK_HAS(read_one("a.csv", "text,label\n,x\na,y\n").notes,
             "1 row has no text, the first on line 2");
   CHECK_HAS(read_one("a.csv", "text,label\n").notes, "holds no documents");
   const std::string rows = "\nsome words,x\nmore words,y\nlast words,x\n";
-  CHECK_HAS(
-      read_one("a.csv", "what was said,kind" + rows).error,
-      R"(the columns are 1 "what was said", 2 "kind"; try --text 'what was said' --label kind)");
-  CHECK_HAS(read_one("a.csv", "text,kind" + rows).error, "cannot tell which column is the label");
+  CHECK_HAS(read_one("a.csv", "what was said,kind" + rows).error,
+            "cannot tell whether 'what was said, kind' is a header");
+  CHECK(read_one("a.csv", "story,kind" + rows).summary() ==
+        "some words>x; more words>y; last words>x");
+  CHECK(read_one("a.csv", "0,1" + rows).records.size() == 3);
+  CHECK_HAS(read_one("a.csv", "text,year\na,2020\nb,2021\nc,2020\n").error,
+            "cannot tell which is the label");
   CHECK_HAS(read_one("a.csv", "text,label" + rows, {{"text", "body"}}).error,
             "--text body names no column");
   CHECK_HAS(read_one("a.csv", "body,message,label\na,b,x\n").error,
-            "both column 1 and column 2 could be --text");
+            "pass one of --text body, --text message");
 }
 
 TEST_CASE("a first row that is a document is never lost as a header") {
   const std::string rows = "ham\tsee you\nspam\twin now\nham\ton my way\n";
-  CHECK_HAS(read_one("sms", rows).error, "try --no-header --text 2 --label 1");
-  CHECK_HAS(read_one("sms", rows, {{"text", "2"}, {"label", "1"}}).error, "looks like a document");
+  CHECK(read_one("sms", rows).summary() == "see you>ham; win now>spam; on my way>ham");
+  CHECK(read_one("sms", rows, {{"text", "2"}, {"label", "1"}}).records.size() == 3);
+  CHECK(read_one("a.csv", "image,a boat\ntext,a poem\nimage,a cat\ntext,a note\n").records.size() ==
+        4);
   CHECK(read_one("sms", rows, label_then_text).summary() ==
         "see you>ham; win now>spam; on my way>ham");
   CHECK(read_one("a.csv", "x;'a; ''b'''\ny;c\ny;d\n", label_then_text).summary() ==
@@ -170,7 +175,7 @@ TEST_CASE("text is UTF-8, or what its BOM or the option says") {
   const std::string latin1 = "text,label\n" + repeated("plain,x\n", 20'000) + "caf\xE9,y\n";
   CHECK_HAS(
       read_one("a.csv", latin1).error,
-      "a.csv:20002: expected UTF-8, found the byte 0xE9; name the encoding, as in --encoding");
+      "a.csv:20002: expected UTF-8, found other bytes; name the file's encoding with --encoding");
   CHECK(read_one("a.csv", latin1, {{"encoding", "latin1"}}).records.back().text == "café");
   CHECK_HAS(read_one("a.csv", "text,label\na,\xC3").error, "a.csv:2: expected UTF-8");
   CHECK_HAS(read_one("a.csv", "", {{"encoding", "runes"}}).error, "--encoding: expected a name");
@@ -203,7 +208,7 @@ TEST_CASE("broken JSON is refused with its line") {
   const std::string good = "{\"text\": \"a\", \"label\": \"x\"}\n";
   for (const std::string bad :
        {R"({"text": "b")", R"({"text" "b"})", R"({"text": "b", "n": tru})",
-        R"({"text": "b", "n": [1,,]})", R"({"text": "b", "label": {"a": 1}})",
+        R"({"text": "b", "n": [1,,]})", R"({"text": "b", "label": {"a": 2}})",
         R"({"text": "\ud800"})", R"("b")", R"([{"text": "b"})"}) {
     CAPTURE(bad);
     CHECK_HAS(read_one("a.jsonl", good + bad).error, "a.jsonl:2: ");
@@ -268,5 +273,5 @@ TEST_CASE("input past a limit is refused") {
                     doctest::Contains("endless:1: a document may take 100 MB"));
   CHECK_HAS(read_one("a.csv", "text,label\n" + repeated(",", 20'000)).error,
             "a.csv:2: a row may have 16384 fields");
-  CHECK_HAS(read_one("a.json", "{\"a\":" + repeated("[", 100'000)).error, "JSON may nest 100 deep");
+  CHECK_HAS(read_one("a.json", "{\"a\":" + repeated("[", 100'000)).error, "nests at most 100 deep");
 }

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "read/names.h"
