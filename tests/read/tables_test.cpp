@@ -77,7 +77,7 @@ TEST_CASE("a delimiter and a quote can be given") {
   CHECK(read_one("a", "text:label\n~a:b~:x\n", {{"delimiter", ":"}, {"quote", "~"}}).summary() ==
         "a:b>x");
   CHECK(read_one("a.csv", "text,label\n\"a,x\n", {{"quote", "none"}}).summary() == "\"a>x");
-  CHECK_HAS(read_one("a.csv", "", {{"delimiter", "::"}}).error, "--delimiter: expected one");
+  CHECK_HAS(read_one("a.csv", "", {{"delimiter", "::"}}).error, "delimiter: expected one");
 }
 
 TEST_CASE("a broken row is refused with its line") {
