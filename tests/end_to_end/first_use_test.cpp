@@ -99,13 +99,13 @@ TEST_CASE("labels are read as they were meant") {
   SUBCASE("a key that comes late") {
     std::string lines;
     for (int i = 0; i < 300; ++i) lines += "{\"text\": \"a\"}\n";
-    CHECK(contains(here.refusal("ingest s.db -", lines), "which column is the label"));
+    CHECK(contains(here.refusal("ingest s.db -", lines), "which is the label"));
     here.ok("fstore ingest s.db - --label team", lines + R"({"text": "b", "team": "p"})");
     CHECK(labels_of(here) == "b>p");
   }
   SUBCASE("two candidates") {
     CHECK(contains(here.refusal("ingest s.db -", "id,text,label,labels\n1,a,p,q\n"),
-                   "--label label, or --label labels"));
+                   "--label label, --label labels"));
   }
   SUBCASE("no text") {
     CHECK(contains(here.refusal("ingest s.db -", "text,label\n,p\n ,q\n"), "blank in every row"));

@@ -43,9 +43,9 @@ TEST_CASE("a dry run shows the same, and neither makes a store nor changes one")
   CHECK_FALSE(contains(dry.err, "stored 4"));
   CHECK(here.ok("ls").out.find("s.db") == std::string::npos);
   CHECK(here.ok("fstore ingest s.db -", rows(1, 4, 2)).out == dry.out);
+  here.write("more.csv", rows(5, 8, 3));
   here.ok("cp s.db before.db");
-  CHECK(contains(here.ok("fstore ingest s.db - --dry-run", rows(5, 8, 3)).err,
-                 "new to the store: c2"));
+  CHECK(contains(here.ok("fstore ingest s.db more.csv --dry-run").err, "new to the store: c2"));
   here.ok("cmp s.db before.db");
 }
 
