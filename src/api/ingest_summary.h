@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "read/read.h"
@@ -39,7 +39,7 @@ class Summariser {
   Connection& db_;
   const CategoryNames before_;
   std::vector<ColumnNames> columns_;
-  std::map<std::string, std::size_t> counts_;
+  std::unordered_map<std::string, std::size_t> counts_;
   std::size_t labelled_ = 0;
 };
 

@@ -14,7 +14,8 @@ namespace {
 
 bool is_missing(std::string_view cell, const Settings& settings) {
   return std::ranges::count(settings.missing_marks, cell) != 0 ||
-         is_one_of(cell, "#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC!");
+         (cell.starts_with('#') &&
+          is_one_of(cell, "#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC!"));
 }
 
 /// Each item's key is a category. With no yes and some no, the document is in none of them.

@@ -112,7 +112,8 @@ std::optional<std::vector<Item>> parse_list(std::string_view cell) {
 std::optional<bool> flag_in(std::string_view cell) {
   if (const auto number = number_in<double>(cell))
     return *number == 0 || *number == 1 ? std::optional(*number == 1) : std::nullopt;
-  const std::string word = cell.size() <= 5 ? normal_name(cell) : "";
+  if (cell.size() > 5) return std::nullopt;
+  const std::string word = normal_name(cell);
   if (is_one_of(word, "true yes y x")) return true;
   return is_one_of(word, "false no n") ? std::optional(false) : std::nullopt;
 }

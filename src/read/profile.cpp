@@ -1,8 +1,10 @@
 #include "read/profile.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <set>
 
+#include "base/hash.h"
 #include "base/numbers.h"
 #include "base/strings.h"
 #include "read/json_paths.h"
@@ -82,7 +84,7 @@ Holds judge(const Column& column, const Forms& forms) {
 
 Column measured(Column column, std::span<const Row> sample) {
   Forms forms;
-  std::set<std::string, std::less<>> values;
+  std::set<std::uint64_t> values;
   for (const Row& row : sample) {
     const std::string value = column.value_in(row);
     const std::string_view cell = trim(value);
@@ -90,7 +92,7 @@ Column measured(Column column, std::span<const Row> sample) {
     ++column.filled;
     column.bytes += cell.size();
     column.flags += flag_in(cell) || is_withheld(cell);
-    values.emplace(cell);
+    values.insert(hash_bytes(cell));
     const bool is_container = row.holds_json(column.position) && is_bracketed(cell);
     column.containers += is_container;
     forms.add(cell, is_container);

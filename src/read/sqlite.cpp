@@ -84,13 +84,18 @@ std::string text_of(const SQLite::Column& column, std::size_t row, const Sink& s
           .rest());
 }
 
-/// As SQLite 3.40 writes a REAL: 15 digits, halves rounded up, and always a point. Newer versions
-/// write more digits, which would change the keys of stored documents.
+/// As SQLite 3.40 writes a REAL: 15 digits, and always a point. Newer versions write more digits,
+/// which would change the keys of stored documents. It rounds by adding half a last digit to the
+/// mantissa as a long double, so an exact half may go either way, and goes the same way here.
 std::string text_of(double value) {
   if (std::isinf(value)) return value < 0 ? "-Inf" : "Inf";
   if (value == 0) return "0.0";
-  std::string text =
-      fmt::format("{:.15g}", std::nextafter(static_cast<long double>(value), 2.0L * value));
+  const long double power = std::pow(10.0L, std::floor(std::log10(std::fabs(value * 1.0L))));
+  long double rest = std::fabs(value) / power + 5e-5 * 1e-10;
+  long double digits = 0;
+  for (int i = 0; i < 15; ++i, rest = 10 * (rest - std::floor(rest)))
+    digits = 10 * digits + std::floor(rest);
+  std::string text = fmt::format("{:.15g}", std::copysign(digits / 1e14L * power, value));
   if (text.find('.') == text.npos) text.insert(std::min(text.find('e'), text.size()), ".0");
   return text;
 }

@@ -260,10 +260,11 @@ TEST_CASE("a REAL has 15 digits under any SQLite, unless two ids would then be o
       .exec(
           "CREATE TABLE t (id REAL, text, label, n REAL); INSERT INTO t VALUES "
           "(0.3, 'a', 'x', 1), (0.1 + 0.2, 'b', 'y', 0.1 + 0.2), (1.0 / 3, 'c', 'x', 1e15), (4, "
-          "'d', 'y', -1e-5)");
+          "'d', 'y', -1e-5), (5, 'e', 'x', 867556050948175.5), (6, 'f', 'y', 0.0)");
   const Reading read({scratch.path("a.db")});
-  CHECK(read.summary() == "0.3=a>x; 3.0000000000000004e-01=b>y; 0.333333333333333=c>x; 4=d>y");
+  CHECK(read.summary() ==
+        "0.3=a>x; 3.0000000000000004e-01=b>y; 0.333333333333333=c>x; 4=d>y; 5=e>x; 6=f>y");
   std::string meta;
   for (const Record& record : read.records) meta += record.meta;
-  CHECK(meta == R"({"n":1.0}{"n":0.3}{"n":1.0e+15}{"n":-1.0e-05})");
+  CHECK(meta == R"({"n":1.0}{"n":0.3}{"n":1.0e+15}{"n":-1.0e-05}{"n":867556050948175.0}{"n":0.0})");
 }
