@@ -155,13 +155,15 @@ class JsonReader {
     return keys;
   }
 
+  bool has_text(const Members& members) const {
+    return std::ranges::any_of(members, [&](const Member& member) {
+      return member.json.starts_with('"') && names_text({member.key}, sink_.settings);
+    });
+  }
+
   /// Whether an outermost object may hold many documents, rather than be one.
   bool holds_rows(const Members& members) const {
-    const auto is_text = [&](const Member& member) {
-      return !member.is_container() && names_text({member.key}, sink_.settings);
-    };
-    if (std::ranges::any_of(members, is_list_of_rows))
-      return std::ranges::none_of(members, is_text);
+    if (std::ranges::any_of(members, is_list_of_rows)) return !has_text(members);
     return members.size() > 1 && std::ranges::all_of(members, &Member::is_container);
   }
 
@@ -178,6 +180,8 @@ class JsonReader {
       const Members cells = members_of(member.json);
       if (!std::ranges::all_of(
               cells, [](auto& cell) { return cell.key.empty() || is_whole_number(cell.key); }))
+        return false;
+      if (!cells.empty() && cells[0].json.starts_with('{') && has_text(members_of(cells[0].json)))
         return false;
       if (member.json.starts_with('[')) lengths.insert(cells.size());
     }

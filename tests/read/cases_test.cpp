@@ -175,6 +175,12 @@ TEST_CASE("annotation tools' exports need no option, and any other path can be g
             .meta == R"({"m":-99999999999999999999})");
 }
 
+TEST_CASE("a list of names beside the rows is no column, though it is as long") {
+  CHECK(read_one("a.json",
+                 R"({"names":["x","y"],"data":[{"text":"a","label":0},{"text":"b","label":1}]})")
+            .summary() == "a>0; b>1");
+}
+
 TEST_CASE("a file of ids and labels is for updating") {
   CHECK_HAS(read_one("a.csv", "id,label\n1,x\n2,y\n").error, "such a file is for ingest --update");
   CHECK_HAS(read_one("a.csv", "id,label\n1,late box\n2,wrong bill\n").error, "ingest --update");
