@@ -8,9 +8,10 @@
 
 namespace fstore {
 
-Doubt doubt_of(std::int64_t document_id, const Decision& decision, std::span<const double> scores) {
-  std::vector<double> chances(scores.size());
-  decision.probabilities(scores, chances);
+Doubt doubt_of(std::int64_t document_id, const Decision& decision, const Scores& scores,
+               std::size_t row) {
+  std::vector<double> chances(scores.columns());
+  decision.probabilities(scores, row, chances);
   if (decision.single_label()) {
     const Indices best = best_positions(chances, 2);
     return {document_id, best.front(), 1 - (chances[best.front()] - chances[best.back()])};

@@ -16,7 +16,8 @@ struct Doubt {
 
 /// Margin sampling (Scheffer, Decomain and Wrobel 2001): 1 less the gap between the probabilities
 /// of the two best categories, or, in multi-label data, between a category's yes and its no.
-Doubt doubt_of(std::int64_t document_id, const Decision& decision, std::span<const double> scores);
+Doubt doubt_of(std::int64_t document_id, const Decision& decision, const Scores& scores,
+               std::size_t row);
 
 /// Sorts by score, after lowering each for the greater doubts about the same category, so that a
 /// batch from the top covers many.

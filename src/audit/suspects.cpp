@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "evaluate/ranking.h"
 #include "learn/decision.h"
+#include "learn/rare_categories.h"
 
 namespace fstore {
 
@@ -47,12 +48,19 @@ double fit_sharpness(const Scores& scores, const Labels& labels, const Indices& 
   return best.second;
 }
 
-/// By the order of `labels.of_row.items`: a bound on the evidence against each label. A category
-/// whose documents often score low says little by a low score, whatever the probability that all
-/// categories share. A mistake would score as the other documents do, so the bound is
-///   P(a score this low | not in the category) / P(a score this low | in it).
-std::vector<double> evidence_bounds(const Scores& scores, const Labels& labels) {
-  std::vector<double> bounds(labels.of_row.items.size());
+/// Where a document's score for its own label stands among the scores for that category.
+struct Standing {
+  double outside;  // P(a score this low | not in the category)
+  double inside;   // P(a score this low | in the category)
+
+  /// A bound on the evidence against the label. A mislabelled document scores as those outside do,
+  /// and a low score says little in a category whose documents often score low.
+  double bound() const { return outside / inside; }
+};
+
+/// In the order of `labels.of_row.items`.
+std::vector<Standing> standings_of(const Scores& scores, const Labels& labels) {
+  std::vector<Standing> standings(labels.of_row.items.size());
   std::vector<Indices> members = labels.members();
   parallel_for(members.size(), [&](std::size_t category) {
     Indices& inside = members[category];
@@ -68,11 +76,12 @@ std::vector<double> evidence_bounds(const Scores& scores, const Labels& labels) 
     for (std::size_t i = 0; i < inside.size(); ++i) {
       others += others_up_to[i];
       const auto own = labels.of_row[inside[i]];
-      bounds[labels.of_row.starts[inside[i]] + (std::ranges::find(own, category) - own.begin())] =
-          others / (labels.rows() - inside.size() + 1) / ((i + 2.0) / (inside.size() + 1));
+      standings[labels.of_row.starts[inside[i]] +
+                (std::ranges::find(own, category) - own.begin())] = {
+          others / (labels.rows() - inside.size() + 1), (i + 2.0) / (inside.size() + 1)};
     }
   });
-  return bounds;
+  return standings;
 }
 
 std::vector<Suspect> ranked(std::vector<Suspect> suspects) {
@@ -94,20 +103,35 @@ std::vector<Suspect> single_label_suspects(std::span<const Scores> opinions, con
   for (const Scores& scores : opinions) weights.push_back(fit_sharpness(scores, labels, judged));
 
   const std::vector<std::uint32_t> sizes = labels.sizes();
-  std::vector<Suspect> suspects;
-  for (const std::uint32_t row : judged) {
-    std::vector<double> chances(sizes.size());
+  Scores pooled(judged.size(), sizes.size());
+  for (std::size_t place = 0; place < judged.size(); ++place) {
     for (std::size_t i = 0; i < opinions.size(); ++i) {
-      for (std::size_t c = 0; c < chances.size(); ++c)
-        chances[c] += weights[i] * opinions[i][row][c];
+      for (std::size_t c = 0; c < sizes.size(); ++c)
+        pooled[place][c] += weights[i] * opinions[i][judged[place]][c];
     }
-    soften(chances, 1.0 / opinions.size());
+    soften(pooled[place], 1.0 / opinions.size());
+  }
+
+  const std::vector<double> rarity = rarities(labels);
+  const std::vector<Standing> standings = standings_of(pooled, labels.select(judged));
+  std::vector<Suspect> suspects;
+  for (std::size_t place = 0; place < judged.size(); ++place) {
+    const std::uint32_t row = judged[place];
+    const auto chances = pooled[place];
     const std::uint32_t given = labels.of_row[row][0];
     const std::uint32_t best = best_positions(chances, 1)[0];
     if (chances[given] == chances[best]) continue;
     // Mistakes land evenly, except in rare categories, which every model finds unlikely.
     const double landing = std::min(1.0 / sizes.size(), 4.0 * sizes[given] / labels.rows());
-    suspects.push_back({row, given, best, suspicion(odds(landing) / odds(chances[given]))});
+    double evidence = odds(landing) / odds(chances[given]);
+    if (rarity[given] > 0) {
+      // Most documents of a rare category lose to a common one, so losing is no reason for doubt.
+      // The score must also be ordinary for other documents, and low for the category's own.
+      const Standing standing = standings[place];
+      if (standing.outside > 0.9 || standing.bound() < 2) continue;
+      evidence = std::min(evidence, standing.bound());
+    }
+    suspects.push_back({row, given, best, suspicion(evidence)});
   }
   return ranked(std::move(suspects));
 }
@@ -121,20 +145,20 @@ std::vector<Suspect> multi_label_suspects(Scores scores, const Labels& labels) {
   }
   const Decision decision(fit_decision(scores, labels, labels, 0));
   const std::vector<std::uint32_t> sizes = labels.sizes();
-  const std::vector<double> bounds = evidence_bounds(scores, labels);
-  auto bound = bounds.begin();
+  const std::vector<Standing> standings = standings_of(scores, labels);
+  auto standing = standings.begin();
   std::vector<double> chances(sizes.size());
   std::vector<Suspect> suspects;
   for (std::uint32_t row = 0; row < labels.rows(); ++row) {
-    decision.probabilities(scores[row], chances);
+    decision.probabilities(scores, row, chances);
     Suspect suspect{row};
     double against = 1;
     double in_favour = 1;
     for (std::uint32_t c = 0; c < chances.size(); ++c) {
       const bool known = !unknown[row * chances.size() + c];
       if (labels.has(row, c)) {
-        const double evidence =
-            std::min(*bound++, odds(1.0 * sizes[c] / labels.rows()) / odds(chances[c]));
+        const double evidence = std::min((standing++)->bound(),
+                                         odds(1.0 * sizes[c] / labels.rows()) / odds(chances[c]));
         if (!known || evidence <= against || chances[c] >= 0.5) continue;
         against = evidence;
         suspect.given = c;

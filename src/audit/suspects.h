@@ -27,7 +27,8 @@ struct Suspect {
 };
 
 /// The rows whose one label is not the best category, most suspect first. Each opinion holds one
-/// learner's scores, on about the scale of log probabilities.
+/// learner's scores, on about the scale of log probabilities. A label of a rare category is listed
+/// only if its score is also more typical of other documents than of the category's own.
 std::vector<Suspect> single_label_suspects(std::span<const Scores> opinions, const Labels& labels);
 
 /// The rows with a label that the text speaks against or a category that it speaks for, each once,

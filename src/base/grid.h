@@ -43,6 +43,22 @@ class Grid {
 };
 
 /// A row per document and a column per category; higher means more likely.
-using Scores = Grid<double>;
+struct Scores : Grid<double> {
+  using Grid::Grid;
+
+  /// By row, how much of the text the model knew, from 0 to 1. Empty means all of every text.
+  std::vector<float> familiarities;
+
+  float familiarity(std::size_t row) const {
+    return familiarities.empty() ? 1 : familiarities[row];
+  }
+
+  Scores select(std::span<const std::uint32_t> rows) const {
+    Scores some;
+    static_cast<Grid&>(some) = Grid::select(rows);
+    for (const std::uint32_t row : rows) some.familiarities.push_back(familiarity(row));
+    return some;
+  }
+};
 
 }  // namespace fstore

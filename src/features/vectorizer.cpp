@@ -22,6 +22,14 @@ float frequency_weight(Weighting weighting, std::uint32_t count) {
   return count < sublinear.size() ? sublinear[count] : 1 + std::log(count);
 }
 
+float familiarity_of(const Vocabulary& vocabulary, SparseRow words, std::size_t unknown_words) {
+  const Vocabulary::Group& group = vocabulary.groups()[0];
+  if (unknown_words == 0 || group.length != 1 || group.ngrams.size() == 0) return 1;
+  float known = 0;
+  for (const Entry word : words) known += information(vocabulary, word.column);
+  return known / (known + unknown_words * information(vocabulary, group.ngrams.size() - 1));
+}
+
 }  // namespace
 
 void normalise_block(std::span<Entry> entries, Weighting weighting, float weight) {
@@ -60,8 +68,8 @@ std::span<std::uint32_t> Vectorizer::look_up(const Vocabulary::Group& group,
   return numbers;
 }
 
-void Vectorizer::add_counts(const Vocabulary::Group& group, const KnownStems& document,
-                            std::vector<Entry>& entries) {
+std::size_t Vectorizer::add_counts(const Vocabulary::Group& group, const KnownStems& document,
+                                   std::vector<Entry>& entries) {
   // Shifted by one, so that `not_found` has a count too, and needs no branch.
   const std::span<std::uint32_t> numbers = look_up(group, document);
   std::uint32_t* counts = counts_.get();
@@ -84,14 +92,18 @@ void Vectorizer::add_counts(const Vocabulary::Group& group, const KnownStems& do
     entries[start + i] = {feature,
                           frequency_weight(weighting, count) * vocabulary_.factor(feature)};
   }
+  return counts[0] - 1;
 }
 
-void Vectorizer::add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries) {
+float Vectorizer::add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries) {
   const auto& groups = vocabulary_.groups();
   const std::size_t row_start = entries.size();
   std::size_t block_start = row_start;
+  float familiarity = 1;
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    add_counts(groups[i], document, entries);
+    const std::size_t unknown = add_counts(groups[i], document, entries);
+    if (i == 0)
+      familiarity = familiarity_of(vocabulary_, std::span(entries).subspan(row_start), unknown);
     if (i + 1 < groups.size() && groups[i + 1].block == groups[i].block) continue;
     const auto block = std::span(entries).subspan(std::exchange(block_start, entries.size()));
     normalise_block(block, vocabulary_.weighting(), groups[i].weight);
@@ -100,6 +112,12 @@ void Vectorizer::add(const KnownStems& document, SparseRow extras, std::vector<E
     entries.push_back({extra.column, extra.value * vocabulary_.factor(extra.column)});
   }
   normalise_block(std::span(entries).subspan(row_start), vocabulary_.weighting());
+  return familiarity;
+}
+
+float information(const Vocabulary& vocabulary, std::uint32_t word) {
+  const float square = vocabulary.factor(word) * vocabulary.factor(word);
+  return square * square;
 }
 
 void Vectorizer::read(Text text) {
@@ -118,9 +136,9 @@ void Vectorizer::read(Text text) {
   }
 }
 
-void Vectorizer::add(Text text, SparseRow extras, std::vector<Entry>& entries) {
+float Vectorizer::add(Text text, SparseRow extras, std::vector<Entry>& entries) {
   read(text);
-  add(document_, extras, entries);
+  return add(document_, extras, entries);
 }
 
 std::vector<Vectorizer::Finding> Vectorizer::locate(Text text) {
@@ -161,7 +179,9 @@ Ragged<Entry> known_extras(const Vocabulary& vocabulary, const Dataset& document
   return known;
 }
 
-SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents) {
+SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents,
+                       std::vector<float>* familiarities) {
+  if (familiarities != nullptr) familiarities->resize(documents.rows());
   std::vector<const Corpus*> corpora;
   std::vector<std::vector<StemId>> known_ids;
   for (const Vocabulary::Source& source : vocabulary.sources()) {
@@ -187,7 +207,8 @@ SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents) {
                   known[at] = known_ids[i][stems[at]];
               }
             }
-            vectorizer.add(document, extras[row], entries);
+            const float familiarity = vectorizer.add(document, extras[row], entries);
+            if (familiarities != nullptr) (*familiarities)[row] = familiarity;
           }};
 }
 

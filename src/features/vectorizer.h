@@ -18,6 +18,10 @@ using KnownStems = std::vector<std::array<std::vector<StemId>, 2>>;
 /// row is then scaled in the same way, with a weight of 1.
 void normalise_block(std::span<Entry> entries, Weighting weighting, float weight = 1);
 
+/// How much a word says about a text's topic: its idf to the fourth power, so that words such as
+/// "the" count for next to nothing.
+float information(const Vocabulary& vocabulary, std::uint32_t word);
+
 /// Turns documents into weighted features. Stored documents and new texts take this one path, so
 /// they get the same scores. One thread at a time.
 class Vectorizer {
@@ -33,8 +37,12 @@ class Vectorizer {
 
   /// Appends the features, in an order that depends on the document alone. `extras` holds features
   /// of the vocabulary with the values that the view gave.
-  void add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries);
-  void add(Text text, SparseRow extras, std::vector<Entry>& entries);
+  ///
+  /// Returns the document's familiarity: the share of its words' `information` that is in known
+  /// words, each unknown word counting as the rarest known one. It is 1 unless the vocabulary's
+  /// first group is of single words.
+  float add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries);
+  float add(Text text, SparseRow extras, std::vector<Entry>& entries);
 
   /// Every occurrence of a feature.
   std::vector<Finding> locate(Text text);
@@ -44,8 +52,10 @@ class Vectorizer {
 
   /// The number in the group of each of the document's n-grams, or `not_found`.
   std::span<std::uint32_t> look_up(const Vocabulary::Group& group, const KnownStems& document);
-  void add_counts(const Vocabulary::Group& group, const KnownStems& document,
-                  std::vector<Entry>& entries);
+
+  /// Returns the number of the document's n-grams that the group lacks.
+  std::size_t add_counts(const Vocabulary::Group& group, const KnownStems& document,
+                         std::vector<Entry>& entries);
 
   const Vocabulary& vocabulary_;
   std::vector<std::unique_ptr<Analyzer>> analyzers_;  // by source
@@ -56,8 +66,10 @@ class Vectorizer {
   std::unique_ptr<std::uint32_t[], void (*)(void*)> counts_;  // within a group; zero between calls
 };
 
-/// The matrix of a dataset's documents. The vocabulary must be all in memory.
-SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents);
+/// The matrix of a dataset's documents. The vocabulary must be all in memory. Each document's
+/// familiarity is written to `familiarities`, if that is given.
+SparseMatrix vectorize(const Vocabulary& vocabulary, Dataset& documents,
+                       std::vector<float>* familiarities = nullptr);
 
 /// Each document's extra features, for `Vectorizer::add`.
 Ragged<Entry> known_extras(const Vocabulary& vocabulary, const Dataset& documents);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "learn/rare_categories.h"
 #include "learn/thresholds.h"
 
 namespace fstore {
@@ -80,6 +81,20 @@ Parts fit_on(const AdjustmentOptions& options, Scores scores, const Labels& trut
   return parts;
 }
 
+Parts cross_fit(const AdjustmentOptions& options, Scores& held_out, const Labels& truth) {
+  constexpr std::size_t fewest_rows = 20;
+  if (!options.any() || held_out.rows() < fewest_rows) return {};
+  Parts parts = fit_on(options, held_out, truth);
+  Indices halves[2];
+  for (std::uint32_t row = 0; row < held_out.rows(); ++row) halves[row % 2].push_back(row);
+  const auto fit_half = [&](const Indices& half) {
+    return Adjustment(fit_on(options, held_out.select(half), truth.select(half)));
+  };
+  const Adjustment for_half[] = {fit_half(halves[1]), fit_half(halves[0])};
+  for (std::size_t row = 0; row < held_out.rows(); ++row) for_half[row % 2].apply(held_out[row]);
+  return parts;
+}
+
 }  // namespace
 
 Adjustment::Adjustment(const Parts& parts) {
@@ -97,6 +112,10 @@ void Adjustment::apply(std::span<double> scores) const {
         scores[c] += influences[c] * evidence(before[k]);
     }
   }
+  add_offsets(scores);
+}
+
+void Adjustment::add_offsets(std::span<double> scores) const {
   for (std::size_t c = 0; c < scores.size() && offsets_.size() != 0; ++c) scores[c] += offsets_[c];
 }
 
@@ -121,17 +140,14 @@ OptionList AdjustmentOptions::options() {
                       second_stage)};
 }
 
-Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth) {
-  constexpr std::size_t fewest_rows = 20;
-  if (!options.any() || held_out.rows() < fewest_rows) return {};
-  Parts parts = fit_on(options, held_out, truth);
-  Indices halves[2];
-  for (std::uint32_t row = 0; row < held_out.rows(); ++row) halves[row % 2].push_back(row);
-  const auto fit_half = [&](const Indices& half) {
-    return Adjustment(fit_on(options, held_out.select(half), truth.select(half)));
-  };
-  const Adjustment for_half[] = {fit_half(halves[1]), fit_half(halves[0])};
-  for (std::size_t row = 0; row < held_out.rows(); ++row) for_half[row % 2].apply(held_out[row]);
+Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth,
+                     std::span<const double> rarities) {
+  Parts parts = cross_fit(options, held_out, truth);
+  const std::vector<float> shifts = fit_rare_shifts(held_out, truth, rarities);
+  if (shifts.empty()) return parts;
+  parts.put("offsets", shifts);
+  for (std::size_t row = 0; row < held_out.rows(); ++row)
+    std::ranges::transform(held_out[row], shifts, held_out[row].begin(), std::plus());
   return parts;
 }
 

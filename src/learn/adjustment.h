@@ -9,7 +9,7 @@
 #include "features/parts.h"
 #include "learn/classifier.h"
 
-// Corrections to a linear model's scores, fitted on held-out ones:
+// Corrections to a model's scores, fitted on held-out ones:
 //   score[c] += offset[c] + Σ influence[k][c]·evidence(score[k])
 
 namespace fstore {
@@ -29,6 +29,9 @@ class Adjustment {
 
   void apply(std::span<double> scores) const;
 
+  /// The part of `apply` that is the same for every document.
+  void add_offsets(std::span<double> scores) const;
+
   /// What `apply` adds to one category, given the scores before it.
   std::vector<Reason> explain(std::span<const double> scores, std::uint32_t category) const;
 
@@ -37,8 +40,10 @@ class Adjustment {
   Array<float> influences_;
 };
 
-/// Fits what the options ask for. Each row of `held_out` is then adjusted by a fit on the other
-/// half of the rows, so that decisions can still be fitted on them.
-Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth);
+/// Fits what the options ask for, and in single-label data the shifts of the categories that have
+/// `rarities`. It adjusts `held_out` too, so that decisions can be fitted on it. For what the
+/// options ask, each row is adjusted by a fit on the other half of the rows.
+Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth,
+                     std::span<const double> rarities = {});
 
 }  // namespace fstore

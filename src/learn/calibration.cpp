@@ -4,6 +4,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/numbers.h"
 #include "base/parallel.h"
@@ -18,85 +19,70 @@ using Vector = Eigen::Vector3d;
 using Matrix = Eigen::Matrix3d;
 
 constexpr int slopes = 2;
-constexpr std::size_t most_rows = 20000;  // ample for six coefficients
-constexpr double prior_strength = 0.1;
+constexpr std::size_t most_rows = 20000;  // ample for the three coefficients of the other labels
 
-// Held-out documents resemble the training ones more than later documents will, so the best label's
-// log odds are scaled down. With the last 30% of four corpora's training splits standing in for
-// those, the best factors were between 0.8 and 0.95.
-constexpr double caution = 0.9;
+// The priors. The coefficients are in units of the scores' spread, so that their prior means the
+// same for every learner.
+constexpr double coefficient_variance = 10;
+constexpr double intercept_variance = 0.3;
 
-/// Log odds that are known only to a variance v are worth 1 / √(1 + πv/8) of their value (MacKay,
-/// 1992). Three coefficients fitted on n documents, nine in ten of them right, leave v near 30 / n.
-/// The prior counts as four documents.
-double moderation(std::size_t documents) { return 1 / std::sqrt(1 + 12.0 / (documents + 4)); }
+// Later documents differ from the training ones more than held-out ones do, which leaves this much
+// variance in the log odds however many documents there are.
+constexpr double drift_variance = 0.3;
 
 /// A document's scores, each measured against its strongest rival. There must be at least one.
-class Contest {
+class Margins {
  public:
-  explicit Contest(std::span<const double> scores) : scores_(scores) {
+  explicit Margins(std::span<const double> scores) : scores_(scores) {
     const Indices top = best_positions(scores, 2);
-    winner_ = top.front();
+    best_ = top.front();
     runner_up_ = top.back();
   }
 
-  std::size_t winner() const { return winner_; }
-  std::size_t runner_up() const { return runner_up_; }
+  std::uint32_t best() const { return best_; }
+  std::uint32_t runner_up() const { return runner_up_; }
 
-  Vector evidence(std::size_t label) const {
-    const double gap = scores_[label] - scores_[label == winner_ ? runner_up_ : winner_];
+  Vector inputs(std::size_t label) const {
+    const double gap = scores_[label] - scores_[label == best_ ? runner_up_ : best_];
     return {scores_[label], std::copysign(std::sqrt(std::abs(gap)), gap), 1};
   }
 
  private:
   std::span<const double> scores_;
-  std::size_t winner_;
-  std::size_t runner_up_;
+  std::uint32_t best_;
+  std::uint32_t runner_up_;
 };
 
 double sigmoid(double log_odds) { return 1 / (1 + std::exp(-std::max(log_odds, -700.0))); }
 
-struct Sample {
-  Vector evidence;
-  double target;
-  double weight;  // the number of cells it stands for
+struct Observation {
+  Vector inputs;
+  std::uint32_t category;
+  bool right;
+  double weight = 1;  // the number of labels that it stands for
 };
 
-struct Samples {
-  std::vector<Sample> best;
-  std::vector<Sample> others;
-};
-
-Samples draw_samples(const Scores& scores, const Labels& truth, double floor) {
-  Samples samples;
+/// The labels that are not their document's best. Of the false ones at or below `floor`, one per
+/// document is drawn to stand for all.
+std::vector<Observation> other_labels(const Scores& scores, const Labels& truth, double floor) {
+  std::vector<Observation> drawn;
   Random random(0);
-  for (std::size_t row = 0; row < scores.rows() && scores.columns() > 0; ++row) {
+  for (std::size_t row = 0; row < scores.rows(); ++row) {
     if (random.below(scores.rows()) >= most_rows) continue;
     const auto own = scores[row];
-    const Contest contest(own);
-    const auto add = [&](std::size_t label, double target, double weight) {
-      (label == contest.winner() ? samples.best : samples.others)
-          .push_back({contest.evidence(label), target, weight});
+    const Margins margins(own);
+    const auto add = [&](std::uint32_t label, bool right, double weight) {
+      if (label != margins.best()) drawn.push_back({margins.inputs(label), label, right, weight});
     };
-    for (const std::uint32_t label : truth.of_row[row]) add(label, 1, 1);
-    const std::size_t drawn = random.below(own.size());
+    for (const std::uint32_t label : truth.of_row[row]) add(label, true, 1);
+    const std::size_t chosen = random.below(own.size());
     for (std::uint32_t label = 0; label < own.size(); ++label) {
-      const bool contends = own[label] > floor || label == contest.winner();
-      if ((contends || label == drawn) && !truth.has(row, label))
-        add(label, 0, contends ? 1 : own.size());
+      const bool high = own[label] > floor;
+      if ((high || label == chosen) && !truth.has(row, label))
+        add(label, false, high ? 1 : own.size());
     }
   }
-  return samples;
-}
-
-/// Targets just short of 0 and 1 keep a few perfectly sorted scores from meaning certainty
-/// (Platt, 1999).
-void soften_targets(std::span<Sample> samples) {
-  double yes = 0;
-  double no = 0;
-  for (const Sample& sample : samples) (sample.target > 0 ? yes : no) += sample.weight;
-  for (Sample& sample : samples)
-    sample.target = sample.target > 0 ? (yes + 1) / (yes + 2) : 1 / (no + 2);
+  return drawn;
 }
 
 struct Quadratic {
@@ -105,101 +91,170 @@ struct Quadratic {
   Matrix hessian;
 };
 
-/// The log loss plus a pull towards the prior, and its derivatives.
-Quadratic expand(std::span<const Sample> samples, const Vector& at, const Vector& prior) {
-  Quadratic sum{prior_strength / 2 * (at - prior).squaredNorm(), prior_strength * (at - prior),
-                prior_strength * Matrix::Identity()};
-  for (const Sample& sample : samples) {
-    const double log_odds = at.dot(sample.evidence);
+struct Prior {
+  Vector mean;
+  Matrix precision;
+};
+
+Prior prior_for(std::span<const Observation> observations, double natural_threshold) {
+  double squares = 0;
+  for (const Observation& one : observations)
+    squares += (one.inputs[0] - natural_threshold) * (one.inputs[0] - natural_threshold);
+  const double spread = squares > 0 ? std::sqrt(squares / observations.size()) : 1;
+  // Turns a, b and c into the coefficients of scores that are centred and divided by their spread.
+  const Matrix standardise{{spread, 0, 0}, {0, std::sqrt(spread), 0}, {natural_threshold, 0, 1}};
+  return {{1.5 / spread, 1 / std::sqrt(spread), -1.5 * natural_threshold / spread},
+          standardise.transpose() * standardise / coefficient_variance};
+}
+
+/// The negative log posterior, and its derivatives.
+Quadratic expand(std::span<const Observation> observations, const Vector& at, const Prior& prior) {
+  const Vector pull = prior.precision * (at - prior.mean);
+  Quadratic sum{pull.dot(at - prior.mean) / 2, pull, prior.precision};
+  for (const auto& [inputs, category, right, weight] : observations) {
+    const double log_odds = at.dot(inputs);
     const double tail = std::exp(-std::abs(log_odds));
     const double p = (log_odds > 0 ? 1 : tail) / (1 + tail);
-    sum.loss +=
-        sample.weight * (std::log(1 + tail) + std::max(log_odds, 0.0) - sample.target * log_odds);
-    sum.gradient += sample.weight * (p - sample.target) * sample.evidence;
-    sum.hessian.noalias() +=
-        (sample.weight * p * (1 - p) * sample.evidence) * sample.evidence.transpose();
+    sum.loss += weight * (std::log(1 + tail) + std::max(right ? -log_odds : log_odds, 0.0));
+    sum.gradient += weight * (right ? p - 1 : p) * inputs;
+    sum.hessian.noalias() += (weight * p * (1 - p) * inputs) * inputs.transpose();
   }
   return sum;
 }
 
-/// Newton's method with step halving, holding at 0 any slope that would go below it.
-Vector minimise(std::span<const Sample> samples, const Vector& prior) {
-  Vector at = prior;
-  Quadratic here = expand(samples, at, prior);
-  for (int iteration = 0; iteration < 50; ++iteration) {
+/// Finds the mode by Newton's method with step halving, holding at 0 any slope that would go below
+/// it. The covariance is Laplace's approximation: the inverse of the curvature at the mode.
+Calibration::Posterior fit_curve(std::span<const Observation> observations, const Prior& prior) {
+  Vector at = prior.mean;
+  Quadratic here = expand(observations, at, prior);
+  bool improved = true;
+  for (int iteration = 0; iteration < 50 && improved; ++iteration) {
+    Quadratic free = here;
     for (int i = 0; i < slopes; ++i) {
       if (at[i] > 0 || here.gradient[i] <= 0) continue;
-      here.hessian.row(i) = Vector::Unit(i);
-      here.hessian.col(i) = Vector::Unit(i);
-      here.gradient[i] = 0;
+      free.hessian.row(i) = Vector::Unit(i);
+      free.hessian.col(i) = Vector::Unit(i);
+      free.gradient[i] = 0;
     }
-    Vector step = here.hessian.ldlt().solve(here.gradient);
-    if (step.dot(here.gradient) < 1e-2) break;
-    for (int halvings = 0;; ++halvings, step /= 2) {
-      if (halvings == 30) return at;
+    Vector step = free.hessian.ldlt().solve(free.gradient);
+    if (step.dot(free.gradient) < 1e-2) break;
+    improved = false;
+    for (int halvings = 0; halvings < 30 && !improved; ++halvings, step /= 2) {
       Vector next = at - step;
       next.head<slopes>() = next.head<slopes>().cwiseMax(0);
-      const Quadratic there = expand(samples, next, prior);
-      if (!(there.loss < here.loss)) continue;
+      const Quadratic there = expand(observations, next, prior);
+      improved = there.loss < here.loss;
+      if (!improved) continue;
       at = next;
       here = there;
-      break;
     }
   }
-  return at;
+  Calibration::Posterior posterior{};
+  Vector::Map(posterior.mean.data()) = at;
+  Matrix::Map(posterior.covariance.data()) = here.hessian.ldlt().solve(Matrix::Identity());
+  return posterior;
 }
 
-Calibration::Curve fit_curve(std::span<Sample> samples, double natural_threshold) {
-  soften_targets(samples);
-  // The prior is in units of the scores' spread, so that it means the same for every learner.
-  double squares = 0;
-  for (Sample& sample : samples) {
-    sample.evidence[0] -= natural_threshold;
-    squares += sample.evidence[0] * sample.evidence[0];
+/// Fits the intercept of each category that is observed, with the curve held fixed.
+void fit_intercepts(std::span<const Observation> observations, const Calibration::Curve& curve,
+                    std::span<Calibration::Category> categories) {
+  for (int iteration = 0; iteration < 6; ++iteration) {
+    std::vector<double> residuals(categories.size());
+    std::vector<double> curvatures(categories.size());
+    for (const auto& [inputs, category, right, weight] : observations) {
+      const double p = sigmoid(Vector(curve.data()).dot(inputs) + categories[category].intercept);
+      residuals[category] += right ? 1 - p : -p;
+      curvatures[category] += p * (1 - p);
+    }
+    for (std::size_t c = 0; c < categories.size(); ++c) {
+      if (curvatures[c] == 0) continue;
+      const double variance = 1 / (curvatures[c] + 1 / intercept_variance);
+      const double step = variance * (residuals[c] - categories[c].intercept / intercept_variance);
+      categories[c].intercept += std::clamp(step, -1.0, 1.0);  // a longer step may overshoot
+      categories[c].variance = variance;
+    }
   }
-  const double spread = squares > 0 ? std::sqrt(squares / samples.size()) : 1;
-  const Vector units(spread, std::sqrt(spread), 1);
-  for (Sample& sample : samples) sample.evidence = sample.evidence.cwiseQuotient(units);
+}
 
-  const Vector fitted = minimise(samples, {1.5, 1, 0}).cwiseQuotient(units);
-  return {fitted[0], fitted[1], fitted[2] - fitted[0] * natural_threshold};
+Parts fit_best_labels(const Scores& scores, const Labels& truth, std::span<const double> rarities,
+                      double natural_threshold) {
+  std::vector<Observation> observations(scores.rows());
+  for (std::size_t row = 0; row < scores.rows(); ++row) {
+    const Margins margins(scores[row]);
+    const std::uint32_t best = margins.best();
+    observations[row] = {margins.inputs(best), best, truth.has(row, best)};
+  }
+  const Prior prior = prior_for(observations, natural_threshold);
+
+  std::vector<Calibration::Category> categories;
+  for (const double rarity : rarities)
+    categories.push_back({rarity > 0 ? 1U : 0U, 0, static_cast<float>(intercept_variance)});
+  const std::span<Observation> rare = std::ranges::stable_partition(
+      observations, [&](const Observation& one) { return rarities[one.category] == 0; });
+  std::vector<Calibration::Posterior> posteriors;
+  for (const auto group : {std::span(observations).first(scores.rows() - rare.size()), rare}) {
+    posteriors.push_back(fit_curve(group, prior));
+    fit_intercepts(group, posteriors.back().mean, categories);
+  }
+  for (Calibration::Category& category : categories) category.variance += drift_variance;
+
+  Parts parts;
+  parts.put("posteriors", std::move(posteriors));
+  parts.put("intercepts", std::move(categories));
+  return parts;
 }
 
 }  // namespace
 
-void Calibration::apply(std::span<const double> scores, bool single_label,
-                        std::span<double> out) const {
-  if (scores.empty()) return;
-  const Contest contest(scores);
-  const auto chance = [&](const Curve& curve, std::size_t label) {
-    return sigmoid(Vector(curve.data()).dot(contest.evidence(label)));
-  };
-  double top = chance(best, contest.winner());
-  top = std::min(top, 0.5 + trust * (top - 0.5));
+Calibration::Calibration(const Parts& parts)
+    : common_(parts.get<Common>("calibration")[0]),
+      posteriors_(optional_items<Posterior>(parts, "posteriors")),
+      categories_(optional_items<Category>(parts, "intercepts")) {}
+
+void Calibration::apply(std::span<const double> scores, std::uint32_t best_category, double ceiling,
+                        bool single_label, std::span<double> out) const {
+  const Margins margins(scores);
+  const Vector inputs = margins.inputs(margins.best());
+  double log_odds = Vector(common_.best.data()).dot(inputs);
+  if (!categories_.empty()) {
+    if (best_category >= categories_.size()) damaged_model();
+    const Category own = categories_[best_category];
+    if (own.posterior >= posteriors_.size()) damaged_model();
+    const auto& [mean, covariance] = posteriors_[own.posterior];
+    const double variance = inputs.dot(Matrix(covariance.data()) * inputs) + own.variance;
+    log_odds = (Vector(mean.data()).dot(inputs) + own.intercept) /
+               std::sqrt(1 + std::numbers::pi / 8 * variance);
+  }
+  double top = sigmoid(log_odds);
+  top = std::min({top, 0.5 + common_.excess * (top - 0.5), ceiling});
+
   double rest = 0;
   for (std::size_t label = 0; label < scores.size(); ++label) {
-    rest += out[label] = label == contest.winner() ? 0 : chance(others, label);
+    rest += out[label] = label == margins.best()
+                             ? 0
+                             : sigmoid(Vector(common_.others.data()).dot(margins.inputs(label)));
   }
   if (single_label) {
     // The best is raised, if need be, until the runner-up's share of the rest does not pass it.
-    const double second = out[contest.runner_up()];
+    const double second = out[margins.runner_up()];
     top = rest > 0 ? std::max(top, second / (second + rest)) : 1;
     for (double& probability : out) probability = ratio(probability, rest) * (1 - top);
   }
   for (double& probability : out) probability = std::min(probability, top);
-  out[contest.winner()] = top;
+  out[margins.best()] = top;
 }
 
-Calibration fit_calibration(const Scores& scores, const Labels& truth, double floor,
-                            double natural_threshold) {
-  Samples samples = draw_samples(scores, truth, floor);
-  Calibration calibration{};
-  alongside([&] { calibration.others = fit_curve(samples.others, natural_threshold); },
-            [&] { calibration.best = fit_curve(samples.best, natural_threshold); });
-  for (double& coefficient : calibration.best) coefficient *= caution * moderation(scores.rows());
-  // However wide a lead is, n documents cannot show that fewer than about 1 in 2n such are wrong.
-  calibration.trust = 1 - 1.0 / (scores.rows() + 2);
-  return calibration;
+Parts fit_calibration(const Scores& scores, const Labels& truth, std::span<const double> rarities,
+                      double floor, double natural_threshold) {
+  Parts parts;
+  Calibration::Common common{};
+  alongside([&] { parts = fit_best_labels(scores, truth, rarities, natural_threshold); },
+            [&] {
+              const std::vector<Observation> others = other_labels(scores, truth, floor);
+              common.others = fit_curve(others, prior_for(others, natural_threshold)).mean;
+            });
+  parts.put("calibration", std::vector{common});
+  return parts;
 }
 
 }  // namespace fstore

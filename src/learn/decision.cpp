@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "evaluate/formulas.h"
 #include "evaluate/ranking.h"
+#include "learn/rare_categories.h"
 
 namespace fstore {
 
@@ -31,39 +31,21 @@ Thresholds choose_thresholds(const Scores& held_out, const Labels& truth, const 
   return {every_row_labelled(training) ? -infinity : natural_threshold, natural_threshold};
 }
 
-/// Keeps a point for each further thousandth of precision, which bounds the model's size.
-std::vector<Decision::OperatingPoint> find_operating_points(const Decision& decision,
-                                                            const Scores& held_out,
-                                                            const Labels& truth) {
-  std::vector<std::vector<ScoredLabel>> pieces(held_out.rows() / rows_per_task + 1);
+std::vector<AssignedLabel> assigned_labels(const Decision& decision, const Scores& held_out,
+                                           const Labels& truth) {
+  std::vector<std::vector<AssignedLabel>> pieces(held_out.rows() / rows_per_task + 1);
   parallel_ranges(held_out.rows(), rows_per_task, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
-      for (const Verdict& verdict : decision.verdicts(held_out[row])) {
-        pieces[begin / rows_per_task].push_back(
-            {verdict.probability, truth.has(row, verdict.category)});
+      for (const Verdict& verdict : decision.verdicts(held_out, row)) {
+        pieces[begin / rows_per_task].push_back({verdict.probability, verdict.ceiling,
+                                                 verdict.category,
+                                                 truth.has(row, verdict.category)});
       }
     }
   });
-  std::vector<ScoredLabel> labels;
+  std::vector<AssignedLabel> labels;
   for (const auto& piece : pieces) labels.insert(labels.end(), piece.begin(), piece.end());
-  std::ranges::sort(labels, std::less(), &ScoredLabel::score);
-
-  std::vector<Decision::OperatingPoint> points;
-  std::size_t right = std::ranges::count(labels, true, &ScoredLabel::right);
-  std::size_t next_thousandth = 0;
-  for (std::size_t i = 0; i < labels.size(); right -= labels[i++].right ? 1 : 0) {
-    const std::size_t thousandth = 1000 * right / (labels.size() - i + 1);
-    if (thousandth < next_thousandth || (i > 0 && labels[i - 1].score == labels[i].score)) continue;
-    points.push_back({labels[i].score, ratio(right, labels.size() - i + 1)});
-    next_thousandth = thousandth + 1;
-  }
-  return points;
-}
-
-template <class T>
-std::vector<T> copy_of(const Parts& parts, std::string_view name) {
-  const auto items = parts.get<T>(name).all();
-  return {items.begin(), items.end()};
+  return labels;
 }
 
 double even_chance(std::size_t categories) { return 1.0 / std::max<std::size_t>(categories, 2); }
@@ -77,19 +59,20 @@ bool says_nothing(std::span<const double> scores) {
 Decision::Decision(const Parts& parts)
     : single_label_(parts.get<std::uint8_t>("single_label")[0] != 0),
       thresholds_(parts.get<Thresholds>("cuts")[0]),
-      calibration_(parts.get<Calibration>("calibration")[0]),
-      operating_points_(copy_of<OperatingPoint>(parts, "operating_points")) {}
+      calibration_(parts),
+      off_topic_(parts),
+      precisions_(parts) {}
 
 std::size_t Decision::assigned_count(std::span<const double> scores) const {
   if (says_nothing(scores)) return 0;
   if (single_label_) return std::min<std::size_t>(1, scores.size());
-  const auto above = [&](double cut) -> std::size_t {
-    return std::ranges::count_if(scores, [&](double score) { return score > cut; });
+  const auto above = [&](double threshold) -> std::size_t {
+    return std::ranges::count_if(scores, [&](double score) { return score > threshold; });
   };
   const std::size_t count = above(thresholds_.others);
   if (count > 1 && count == scores.size()) {
-    // A cut below 0 can let in all the categories that nothing speaks for, as when kNN finds only
-    // a few distant neighbours. They share the lowest score.
+    // A threshold below 0 can let in all the categories that nothing speaks for, as when kNN finds
+    // only a few distant neighbours. They share the lowest score.
     const double lowest = std::ranges::min(scores);
     const std::size_t tied = std::ranges::count(scores, lowest);
     if (tied > 1 && lowest <= 0) return count - tied;
@@ -107,39 +90,46 @@ Ragged<std::uint32_t> Decision::assign_all(const Scores& scores) const {
   return labels;
 }
 
-void Decision::probabilities(std::span<const double> scores, std::span<double> out) const {
-  calibration_.apply(scores, single_label_, out);
-  if (says_nothing(scores)) std::ranges::fill(out, even_chance(scores.size()));
+void Decision::probabilities(const Scores& scores, std::size_t row, std::span<double> out) const {
+  const auto own = scores[row];
+  if (says_nothing(own)) {
+    std::ranges::fill(out, even_chance(own.size()));
+    return;
+  }
+  const std::uint32_t best = best_positions(own, 1)[0];
+  const double ceiling = off_topic_.ceiling(own[best], scores.familiarity(row));
+  calibration_.apply(own, best, ceiling, single_label_, out);
 }
 
-std::vector<Verdict> Decision::verdicts(std::span<const double> scores,
+std::vector<Verdict> Decision::verdicts(const Scores& all_scores, std::size_t row,
                                         std::size_t at_least) const {
+  const auto scores = all_scores[row];
   const std::size_t count = assigned_count(scores);
   const std::size_t wanted = std::min(std::max(count, at_least), scores.size());
+  if (wanted == 0) return {};
   const Indices ranked = best_positions(scores, std::max<std::size_t>(wanted, 2));
+  const double ceiling = off_topic_.ceiling(scores[ranked[0]], all_scores.familiarity(row));
 
   // Multi-label probabilities need only the scores at the top.
   std::vector<double> rivals;
   for (const std::uint32_t category : ranked) rivals.push_back(scores[category]);
   if (single_label_) rivals.assign(scores.begin(), scores.end());
   std::vector<double> chances(rivals.size());
-  calibration_.apply(rivals, single_label_, chances);
+  calibration_.apply(rivals, ranked[0], ceiling, single_label_, chances);
   if (says_nothing(scores)) std::ranges::fill(chances, even_chance(scores.size()));
 
   std::vector<Verdict> result;
   for (std::size_t rank = 0; rank < wanted; ++rank) {
     const std::uint32_t category = ranked[rank];
-    result.push_back(
-        {category, scores[category], chances[single_label_ ? category : rank], rank < count});
+    result.push_back({category, scores[category], chances[single_label_ ? category : rank],
+                      rank < count, ceiling});
   }
   return result;
 }
 
-double Decision::probability_for_precision(double precision) const {
-  for (const OperatingPoint point : operating_points_) {
-    if (point.precision >= precision) return point.probability;
-  }
-  return 2;
+bool Decision::meets(const Verdict& verdict, double precision) const {
+  return verdict.ceiling >= precision &&
+         precisions_.meets(verdict.category, verdict.probability, precision);
 }
 
 Parts fit_decision(const Scores& held_out, const Labels& held_out_truth, const Labels& training,
@@ -148,21 +138,22 @@ Parts fit_decision(const Scores& held_out, const Labels& held_out_truth, const L
     fail("the learner gave a score that is not a finite number; look for huge feature values");
   }
   const double floor = top_k_floor(held_out, held_out_truth);
-  Thresholds cuts{};
-  Calibration calibration{};
-  alongside(
-      [&] { calibration = fit_calibration(held_out, held_out_truth, floor, natural_threshold); },
-      [&] {
-        cuts = choose_thresholds(held_out, held_out_truth, training, floor, natural_threshold,
-                                 with_fitted_thresholds);
-      });
-
+  Thresholds thresholds{};
   Parts parts;
+  alongside(
+      [&] {
+        parts =
+            fit_calibration(held_out, held_out_truth, rarities(training), floor, natural_threshold);
+      },
+      [&] {
+        thresholds = choose_thresholds(held_out, held_out_truth, training, floor, natural_threshold,
+                                       with_fitted_thresholds);
+      });
   parts.put("single_label", std::vector<std::uint8_t>{training.single()});
-  parts.put("cuts", std::vector{cuts});
-  parts.put("calibration", std::vector{calibration});
-  parts.put("operating_points", std::vector<Decision::OperatingPoint>());
-  parts.put("operating_points", find_operating_points(Decision(parts), held_out, held_out_truth));
+  parts.put("cuts", std::vector{thresholds});
+  fit_off_topic(held_out, held_out_truth, parts);
+  fit_precisions(assigned_labels(Decision(parts), held_out, held_out_truth), held_out.columns(),
+                 parts);
   return parts;
 }
 

@@ -8,6 +8,8 @@
 #include "base/labels.h"
 #include "features/parts.h"
 #include "learn/calibration.h"
+#include "learn/off_topic.h"
+#include "learn/precisions.h"
 #include "learn/thresholds.h"
 
 namespace fstore {
@@ -17,6 +19,7 @@ struct Verdict {
   double score;  // as the classifier gave it
   double probability;
   bool assigned;
+  double ceiling = 1;  // on the probability; below 1 if the text may be off topic
 };
 
 /// Whether every score is 0, as for a text in which a model knows nothing. Such scores give no
@@ -27,15 +30,6 @@ bool says_nothing(std::span<const double> scores);
 /// ties by category. Safe on many threads.
 class Decision {
  public:
-  /// A probability, and the precision of the held-out assigned labels that reached it. One
-  /// more mistake is counted than was seen, so that a few lucky documents promise little.
-  struct OperatingPoint {
-    static constexpr std::string_view element_type = "d";
-
-    double probability;
-    double precision;
-  };
-
   explicit Decision(const Parts& parts);
 
   bool single_label() const { return single_label_; }
@@ -45,14 +39,17 @@ class Decision {
   Ragged<std::uint32_t> assign_all(const Scores& scores) const;
 
   /// They add up to 1 for single-label data; otherwise each is that of its label alone.
-  void probabilities(std::span<const double> scores, std::span<double> out) const;
+  void probabilities(const Scores& scores, std::size_t row, std::span<double> out) const;
 
   /// Every assigned label, then the next best until there are `at_least`; best first.
-  std::vector<Verdict> verdicts(std::span<const double> scores, std::size_t at_least = 0) const;
+  std::vector<Verdict> verdicts(const Scores& scores, std::size_t row,
+                                std::size_t at_least = 0) const;
 
-  /// The lowest probability at which held-out assigned labels reached that precision; above 1 if
-  /// they never did.
-  double probability_for_precision(double precision) const;
+  /// Whether the label may be given to someone who asks for that precision in every category.
+  bool meets(const Verdict& verdict, double precision) const;
+
+  /// Whether held-out labels ever reached that precision. If not, no label meets it.
+  bool can_reach(double precision) const { return precisions_.can_reach(precision); }
 
  private:
   std::size_t assigned_count(std::span<const double> scores) const;
@@ -60,13 +57,14 @@ class Decision {
   bool single_label_;
   Thresholds thresholds_;
   Calibration calibration_;
-  std::vector<OperatingPoint> operating_points_;  // by rising probability and precision
+  OffTopic off_topic_;
+  Precisions precisions_;
 };
 
-/// Single-label training data takes the best score. Otherwise one cut serves all categories, and a
-/// lower one a document's best label, chosen for held-out micro-F1. With too few held-out labels to
-/// go by, or none, the cut is `natural_threshold`: the score at which the learner itself would say
-/// yes.
+/// Single-label training data takes the best score. Otherwise one threshold serves all categories,
+/// and a lower one a document's best label; both are chosen for held-out micro-F1. With too few
+/// held-out labels, the threshold is `natural_threshold`: the score at which the learner itself
+/// would say yes.
 Parts fit_decision(const Scores& held_out, const Labels& held_out_truth, const Labels& training,
                    double natural_threshold, bool with_fitted_thresholds = true);
 

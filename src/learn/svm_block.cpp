@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
+#include "base/monitor.h"
 #include "base/numbers.h"
 #include "base/random.h"
 #include "learn/logistic_step.h"
@@ -11,10 +13,10 @@ namespace fstore {
 
 namespace {
 
-/// Every row has the constant feature, so a large one makes their steps small and at odds with each
-/// other. Instead, each pass moves the bias as if the feature's square were this, around where the
-/// last pass left it. That is a proximal point method, and has the same optimum. Its pull must stay
-/// weak beside that of the rows, and leave the bias a tenth of its own step, or it swings.
+/// Every row has the constant feature, and a large one slows coordinate descent. So within a pass
+/// the feature's square is taken to be this smaller value, and the bias catches up between passes.
+/// That is a proximal point method, which has the same optimum. The lower limits keep the bias from
+/// oscillating.
 float bias_step_for(const SvmSettings& settings, std::size_t rows) {
   const float square = settings.bias * settings.bias;
   return std::min(square, std::max({0.1F, square / 10, 100 / (settings.cost * rows)}));
@@ -170,6 +172,12 @@ void SvmBlock<Width>::add_row(std::uint32_t row, const Vector& step) {
   }
 }
 
+/// What the squared hinge adds to the diagonal of the dual problem: 1 / 2C.
+template <int Width>
+Lanes<Width> SvmBlock<Width>::diagonal_of(const RowState& state) const {
+  return 0.5F / (settings_.cost + state.sign.max(0) * (positive_cost_ - settings_.cost));
+}
+
 /// The change to a row's dual variables that is best while all the others stay.
 template <int Width>
 Lanes<Width> SvmBlock<Width>::step_for(std::uint32_t row, const Vector& margin) const {
@@ -178,14 +186,43 @@ Lanes<Width> SvmBlock<Width>::step_for(std::uint32_t row, const Vector& margin) 
   if (settings_.loss == Loss::logistic) {
     return used * logistic_step<Width>(state.alpha, margin, squares_[row], settings_.cost);
   }
-  const Vector diagonal =
-      0.5F / (settings_.cost + state.sign.max(0) * (positive_cost_ - settings_.cost));
+  const Vector diagonal = diagonal_of(state);
   return ((used - margin - diagonal * state.alpha) / (diagonal + squares_[row])).max(-state.alpha);
+}
+
+/// With a high cost, like rows with unlike labels push against each other, and their variables
+/// creep the same way for thousands of passes. This jumps to the optimum along the line from the
+/// `earlier` snapshot through the present variables, and leaves a snapshot of the present.
+template <int Width>
+void SvmBlock<Width>::extrapolate(const Indices& rows, std::vector<Snapshot>& earlier) {
+  std::vector<Snapshot> now;
+  for (const std::uint32_t row : rows) {
+    const RowState& state = rows_[row];
+    const Vector margin = state.sign * (dot(examples_.matrix[row]) * state.shrink + bias_);
+    now.push_back({state.alpha, state.sign.abs() - margin - diagonal_of(state) * state.alpha});
+  }
+  Vector slope = Vector::Zero();
+  Vector curvature = Vector::Zero();
+  for (std::size_t i = 0; i < earlier.size(); ++i) {
+    const Vector direction = now[i].alpha - earlier[i].alpha;
+    slope += direction * now[i].gradient;
+    curvature += direction * (earlier[i].gradient - now[i].gradient);
+  }
+  const Vector length = (slope > 0 && curvature > 0).select(slope / curvature, Vector::Zero());
+  for (std::size_t i = 0; i < earlier.size(); ++i) {
+    RowState& state = rows_[rows[i]];
+    const Vector step = (length * (now[i].alpha - earlier[i].alpha)).max(-state.alpha);
+    state.alpha += step;
+    add_row(rows[i], step * state.sign);
+    bias_ += step * state.sign * bias_step_;
+  }
+  earlier = std::move(now);
 }
 
 template <int Width>
 void SvmBlock<Width>::descend(const Indices& rows, float tolerance) {
-  constexpr int most_passes = 1000;
+  constexpr int most_passes = 10000;
+  constexpr int passes_per_jump = 25;
   constexpr int passes_at_rest = 2;
   constexpr float safe_margin = 1.1;
   const float least_step = 0.1F * tolerance * std::min(settings_.cost, 1.0F);
@@ -194,7 +231,9 @@ void SvmBlock<Width>::descend(const Indices& rows, float tolerance) {
   Indices active;
   const float pull = 1 - ratio(bias_step_, settings_.bias * settings_.bias);
   Vector anchor = bias_;
+  std::vector<Snapshot> earlier;
   for (int pass = 0; pass < most_passes; ++pass) {
+    check_cancelled();
     active.clear();
     std::ranges::copy_if(rows, std::back_inserter(active),
                          [&](std::uint32_t row) { return next_pass[row] <= pass; });
@@ -225,7 +264,10 @@ void SvmBlock<Width>::descend(const Indices& rows, float tolerance) {
       return;
     anchor = bias_;
     bias_ += drift;
+    if (settings_.loss == Loss::squared_hinge && (pass + 1) % passes_per_jump == 0)
+      extrapolate(rows, earlier);
   }
+  fail("the fit did not converge in {} passes; lower the cost or raise the tolerance", most_passes);
 }
 
 /// Rows come in random order, so the processor cannot foresee the next.

@@ -48,11 +48,11 @@ class SvmBlock {
  public:
   SvmBlock(const Examples& examples, const SvmSettings& settings);
 
-  /// Forgets all, and turns to these categories.
+  /// Discards the last fit, and sets the categories to train next.
   void start(std::span<const std::uint32_t> categories);
 
   /// Starts from the dual variables of the last fit, and stops when a pass moves those of no
-  /// category by more than `tolerance` of their length.
+  /// category by more than `tolerance` of their length. Throws if that takes too many passes.
   void fit(const TrainingRows& training, float tolerance);
 
   /// The dual variables, with a row per example and a column per category.
@@ -74,13 +74,20 @@ class SvmBlock {
     Vector shrink;  // brings the scaled row to length 1
   };
 
+  struct Snapshot {
+    Vector alpha;
+    Vector gradient;  // of the dual objective
+  };
+
   void fit_scaling(const TrainingRows& training);
   void fit_balance(const TrainingRows& training);
+  Vector diagonal_of(const RowState& state) const;
   Vector step_for(std::uint32_t row, const Vector& margin) const;
   Vector dot(SparseRow row) const;
   Vector shrink_of(SparseRow row) const;
   void add_row(std::uint32_t row, const Vector& step);
   void prefetch(std::uint32_t row) const;
+  void extrapolate(const Indices& rows, std::vector<Snapshot>& earlier);
   void descend(const Indices& rows, float tolerance);
 
   const Examples& examples_;

@@ -14,15 +14,15 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// What a cut lets through.
+/// What a threshold lets through.
 struct Passed {
-  double cut;
+  double threshold;
   double right = 0;
   double all = 0;
 };
 
-/// Finds the cut with the greatest 2·right - price·all. `ranked` is in falling order of score, and
-/// whatever was left out of it is below `floor`.
+/// Finds the threshold with the greatest 2·right - price·all. `ranked` is in falling order of
+/// score, and whatever was left out of it is below `floor`.
 Passed best_threshold(std::span<const ScoredLabel> ranked, double price, double floor) {
   Passed best{ranked.empty() ? floor : ranked.front().score};
   double right = 0;
@@ -32,9 +32,9 @@ Passed best_threshold(std::span<const ScoredLabel> ranked, double price, double 
     if (2 * right - price * taken <= 2 * best.right - price * best.all) continue;
     const double next = taken < ranked.size() ? ranked[taken].score : last.score;
     if (taken < ranked.size() && next == last.score) continue;
-    const double cut =
+    const double threshold =
         std::min(std::midpoint(last.score, next), std::nextafter(last.score, -infinity));
-    best = {cut, right, static_cast<double>(taken)};
+    best = {threshold, right, static_cast<double>(taken)};
   }
   return best;
 }
@@ -84,7 +84,8 @@ Thresholds fit_thresholds(const Scores& scores, const Labels& truth, double floo
       const Passed b = best_threshold(second, price, floor);
       const double reached = ratio(2 * (a.right + b.right), a.all + b.all + positives);
       if (reached <= price)
-        return Thresholds{a.cut, b.all > 0 ? b.cut : std::max(b.cut, natural_threshold)};
+        return Thresholds{a.threshold,
+                          b.all > 0 ? b.threshold : std::max(b.threshold, natural_threshold)};
       price = reached;
     }
   };
@@ -94,8 +95,8 @@ Thresholds fit_thresholds(const Scores& scores, const Labels& truth, double floo
   std::vector<ScoredLabel> pooled(bests.size() + others.size());
   std::ranges::merge(bests, others, pooled.begin(), std::greater(), &ScoredLabel::score,
                      &ScoredLabel::score);
-  const double cut = solve(pooled, {}).best;
-  return {cut, cut};
+  const double threshold = solve(pooled, {}).best;
+  return {threshold, threshold};
 }
 
 }  // namespace fstore

@@ -5,7 +5,7 @@
 
 namespace fstore {
 
-/// A label is assigned when its score is above its cut.
+/// A label is assigned when its score is above its threshold.
 struct Thresholds {
   static constexpr std::string_view element_type = "d";
 
@@ -13,12 +13,12 @@ struct Thresholds {
   double others;
 };
 
-/// The lowest of the highest scores, taking a few for each true label and each document. Hardly a
-/// label below it is worth assigning, so fits can skip or sample the great mass of cells there.
+/// The k-th highest score, where k is twice the number of true labels plus the number of documents.
+/// Hardly a label below it is worth assigning, so fits can skip or sample the many scores there.
 double top_k_floor(const Scores& scores, const Labels& truth);
 
-/// The cuts with the highest micro-F1 on these documents, each halfway between two scores. If they
-/// show no second label worth assigning, one needs at least `natural_threshold`.
+/// The thresholds with the highest micro-F1 on these documents, each halfway between two scores. If
+/// they show no second label worth assigning, one needs at least `natural_threshold`.
 Thresholds fit_thresholds(const Scores& scores, const Labels& truth, double floor,
                           double natural_threshold);
 

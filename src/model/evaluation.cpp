@@ -36,7 +36,7 @@ Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dat
 
 Evaluation evaluate_held_out(Trained trained, Assign assign,
                              const std::shared_ptr<Dataset>& training) {
-  Evaluation evaluation{"held-out", "a quarter of the training split, fitted on the rest"};
+  Evaluation evaluation{"held-out", "training documents, each scored by a fit that did not see it"};
   evaluation.scores = std::move(trained.held_out_scores);
   evaluation.assigned = assign_labels(*trained.model, assign, evaluation.scores);
   evaluation.measure(*subset(training, trained.held_out), trained.model->categories());

@@ -12,12 +12,12 @@ Explanation::Explanation(const Model& model, Vectorizer& vectorizer, Text text, 
     : model_(model),
       text_(text),
       findings_(vectorizer.locate(text)),
-      scores_(model.categories().size()) {
+      scores_(1, model.categories().size()) {
   std::ranges::stable_sort(findings_, {}, &Vectorizer::Finding::feature);
-  vectorizer.add(text, extras, features_);
-  unadjusted_.resize(scores_.size());
+  scores_.familiarities = {vectorizer.add(text, extras, features_)};
+  unadjusted_.resize(scores_.columns());
   model.classifier().score(features_, unadjusted_);
-  model.score(features_, scores_);
+  model.score(features_, scores_[0]);
 }
 
 void Explanation::add_findings(std::uint32_t feature, Cause& cause) const {
@@ -63,7 +63,7 @@ std::vector<Cause> Explanation::causes(std::uint32_t category) const {
 std::vector<Explained> Explanation::summary(const std::optional<std::string>& category,
                                             std::size_t limit) const {
   Indices chosen;
-  for (const Verdict& verdict : model_.decision().verdicts(scores_, 1))
+  for (const Verdict& verdict : model_.decision().verdicts(scores_, 0, 1))
     chosen.push_back(verdict.category);
   if (category) chosen = {find_category(model_.categories(), *category)};
   std::vector<Explained> all;
@@ -76,7 +76,7 @@ std::vector<Explained> Explanation::summary(const std::optional<std::string>& ca
       listed.resize(limit);
       listed.push_back(rest);
     }
-    all.push_back({model_.categories()[each], scores_[each], std::move(listed)});
+    all.push_back({model_.categories()[each], scores_[0][each], std::move(listed)});
   }
   return all;
 }

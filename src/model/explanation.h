@@ -30,7 +30,8 @@ class Explanation {
  public:
   Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras = {});
 
-  std::span<const double> scores() const { return scores_; }
+  /// One row, for the document.
+  const Scores& scores() const { return scores_; }
 
   /// They add up to the category's score. The largest come first, whatever their sign.
   std::vector<Cause> causes(std::uint32_t category) const;
@@ -48,7 +49,7 @@ class Explanation {
   std::vector<Entry> features_;
   std::vector<Vectorizer::Finding> findings_;  // in order of feature
   std::vector<double> unadjusted_;
-  std::vector<double> scores_;
+  Scores scores_;
 };
 
 /// As a person reads it: "wheat" and not "corn".

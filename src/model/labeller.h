@@ -33,7 +33,6 @@ class Labeller {
  private:
   const Model& model_;
   LabelOptions options_;
-  double least_probability_;
   mutable std::atomic<std::size_t> unknown_ = 0;
 };
 

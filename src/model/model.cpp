@@ -49,6 +49,12 @@ void Model::finish(SparseRow features, std::span<double> scores) const {
   if (!round_to_units(scores)) damaged_model();
 }
 
+std::vector<double> Model::biases() const {
+  std::vector<double> biases = classifier_->biases();
+  adjustment_.add_offsets(biases);
+  return biases;
+}
+
 bool Model::knows_nothing_of(SparseRow features) const {
   return features.empty() && !parts_.has("learnt_from_featureless");
 }
@@ -60,8 +66,10 @@ void Model::score(SparseRow features, std::span<double> scores) const {
 
 Scores Model::score(Dataset& documents) const {
   parts_.fetch_all();
-  const SparseMatrix matrix = vectorize(vocabulary_, documents);
+  std::vector<float> familiarities;
+  const SparseMatrix matrix = vectorize(vocabulary_, documents, &familiarities);
   Scores scores = score_all(*classifier_, matrix, categories_.size());
+  scores.familiarities = std::move(familiarities);
   for (std::size_t row = 0; row < scores.rows(); ++row) finish(matrix[row], scores[row]);
   return scores;
 }
@@ -95,10 +103,11 @@ void TextScorer::prepare_for(std::span<const Text> texts) {
 Scores TextScorer::score(std::span<const Text> texts) {
   prepare_for(texts);
   Scores scores(texts.size(), model_.categories().size());
+  scores.familiarities.resize(texts.size());
   const auto score_range = [&](Worker& worker, std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
       worker.features.clear();
-      worker.vectorizer.add(texts[row], {}, worker.features);
+      scores.familiarities[row] = worker.vectorizer.add(texts[row], {}, worker.features);
       model_.score(worker.features, scores[row]);
     }
   };

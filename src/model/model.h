@@ -36,6 +36,9 @@ class Model {
   const Adjustment& adjustment() const { return adjustment_; }
   const Decision& decision() const { return decision_; }
 
+  /// What each category scores before any feature counts; empty unless the model is linear.
+  std::vector<double> biases() const;
+
   /// Each category's share of the training documents.
   std::span<const double> shares() const { return parts_.get<double>("shares").all(); }
 

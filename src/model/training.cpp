@@ -1,9 +1,10 @@
 #include "model/training.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "learn/name_examples.h"
 #include "learn/per_category.h"
+#include "learn/rare_categories.h"
+#include "model/held_out.h"
 
 namespace fstore {
 
@@ -40,15 +41,6 @@ bool featureless_rows_are_common(const SparseMatrix& matrix) {
   std::size_t featureless = 0;
   for (std::size_t row = 0; row < matrix.rows(); ++row) featureless += matrix[row].empty() ? 1 : 0;
   return featureless >= std::max<std::size_t>(10, matrix.rows() / 20);
-}
-
-Fold choose_holdout(const Dataset& training, std::uint64_t seed) {
-  Fold holdout;
-  for (std::uint32_t row = 0; row < training.rows(); ++row) {
-    const bool held_out = mix(training.text_hashes[row] ^ mix(seed)) % 4 == 0;
-    (held_out ? holdout.held_out : holdout.kept).push_back(row);
-  }
-  return holdout.kept.empty() ? Fold() : holdout;
 }
 
 /// The vocabulary and the matrix both need the view, which may be slow to read.
@@ -104,28 +96,30 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& traini
   const auto columns = category_columns(plan, vocabulary, training->labels.categories);
   if (columns) learner = make_per_category(std::move(learner), *columns);
 
-  Fold holdout;
-  if (probabilities == Probabilities::calibrated || recipe.labels_need_holdout())
-    holdout = choose_holdout(*training, recipe.seed);
-  for (std::uint32_t row = training->rows(); row < examples->rows() && !holdout.kept.empty(); ++row)
-    holdout.kept.push_back(row);
-  SparseMatrix matrix = vectorize(vocabulary, *examples);
-  const bool learns_from_featureless = featureless_rows_are_common(matrix);
-  Fit fit = learner->fit_with_holdout({std::move(matrix), examples->labels}, holdout);
+  std::vector<float> familiarities;
+  const Examples vectors{vectorize(vocabulary, *examples, &familiarities), examples->labels};
+  HeldOutFit fit =
+      probabilities == Probabilities::calibrated || recipe.labels_need_holdout()
+          ? fit_with_folds(*learner, vectors, *training, plan, recipe.seed)
+          : HeldOutFit{learner->fit(vectors), {}, Scores(0, training->labels.categories.size())};
+  fit.scores.familiarities =
+      familiarities_as_if_new(plan, vocabulary, vectors.matrix, fit.rows, familiarities);
 
   Parts parts = describe_training(*training);
   parts.put_text("options", to_json(format_options(ModelOptions{recipe.learner, recipe.seed})));
   if (columns) parts.put_text("per_category", "");
-  if (learns_from_featureless) parts.put_text("learnt_from_featureless", "");
+  if (featureless_rows_are_common(vectors.matrix)) parts.put_text("learnt_from_featureless", "");
   parts.put_all("vocabulary", vocabulary_parts);
-  parts.put_all("classifier", fit.parts);
-  const Labels truth = training->labels.select(holdout.held_out);
-  parts.put_all("adjustment", fit_adjustment(linear.adjustment, fit.held_out, truth));
-  parts.put_all("decision", fit_decision(fit.held_out, truth, training->labels,
+  parts.put_all("classifier", fit.classifier);
+  const Labels truth = training->labels.select(fit.rows);
+  const bool shifted = recipe.assign == Assign::fitted && training->labels.single();
+  parts.put_all("adjustment",
+                fit_adjustment(linear.adjustment, fit.scores, truth,
+                               shifted ? rarities(training->labels) : std::vector<double>()));
+  parts.put_all("decision", fit_decision(fit.scores, truth, training->labels,
                                          traits_of(recipe.learner).natural_threshold,
                                          recipe.assign != Assign::natural));
-  return {std::make_shared<Model>(std::move(parts)), std::move(holdout.held_out),
-          std::move(fit.held_out)};
+  return {std::make_shared<Model>(std::move(parts)), std::move(fit.rows), std::move(fit.scores)};
 }
 
 }  // namespace fstore

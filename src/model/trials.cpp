@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "learn/name_examples.h"
+#include "learn/rare_categories.h"
 
 namespace fstore {
 
@@ -79,7 +80,8 @@ Metrics Trials::measure(const Recipe& recipe, const Trial& trial, std::size_t fo
   for (const Scores& fold : std::span(trial.scores).first(folds))
     next = std::ranges::copy(fold.cells(), next).out;
   const Labels truth = training_->labels.select(rows);
-  fit_adjustment(linear_options(recipe.learner).adjustment, scores, truth);
+  fit_adjustment(linear_options(recipe.learner).adjustment, scores, truth,
+                 rarities(training_->labels));
   const Decision decision(fit_decision(scores, truth, training_->labels, 0));
   return evaluate(scores, decision.assign_all(scores), truth);
 }

@@ -54,7 +54,7 @@ std::vector<Row> classify(Reader& reader, const Arguments& arguments) {
   const Model& model = *reader.model;
   std::vector<Row> rows;
   for (const Verdict& verdict :
-       model.decision().verdicts(reader.score(arguments)[0], model.categories().size())) {
+       model.decision().verdicts(reader.score(arguments), 0, model.categories().size())) {
     rows.push_back({model.categories()[verdict.category], verdict.score, verdict.probability,
                     std::int64_t{verdict.assigned}, std::ssize(rows) + 1});
   }
@@ -66,7 +66,7 @@ std::vector<Row> explain(Reader& reader, const Arguments& arguments, const Wante
   const Explanation explanation(model, reader.scorer.vectorizer(), Reader::text_of(arguments));
   std::vector<Row> rows;
   for (const Verdict& verdict :
-       model.decision().verdicts(explanation.scores(), model.categories().size())) {
+       model.decision().verdicts(explanation.scores(), 0, model.categories().size())) {
     if (!is_wanted(model, verdict.category, wanted)) continue;
     for (const Cause& cause : explanation.causes(verdict.category)) {
       rows.push_back(cause_row(model.categories()[verdict.category], verdict.score, cause));
@@ -84,7 +84,7 @@ std::unique_ptr<Cursor> open_weights(const std::shared_ptr<Model>& model, const 
       [model, wanted, feature = std::uint32_t{0}](std::vector<Row>& rows) mutable {
         const auto& categories = model->categories();
         if (feature == model->vocabulary().size()) {
-          const std::vector<double> biases = model->classifier().biases();
+          const std::vector<double> biases = model->biases();
           for (std::size_t i = 0; i < biases.size(); ++i)
             rows.push_back({categories.at(i), {}, biases[i], {}, {}, {}, {}});
           return false;

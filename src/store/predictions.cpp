@@ -45,7 +45,7 @@ void save_predictions(Connection& db, std::int64_t model_id, const Model& model,
     std::vector<Packed> rows(std::min(step, ids.size() - first));
     parallel_ranges(rows.size(), 128, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
-        rows[i] = {model.decision().verdicts(scores[first + i], 1)[0],
+        rows[i] = {model.decision().verdicts(scores, first + i, 1)[0],
                    json_array(assigned[first + i], std::identity()),
                    json_array(scores[first + i],
                               [](double score) { return std::llrint(score * score_units); })};

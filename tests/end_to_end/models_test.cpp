@@ -363,7 +363,7 @@ TEST_CASE("--assign natural chooses only the cuts, and few documents bring a cau
   CHECK(here.ask(sure) == calibrated);
   CHECK(here.f1("train s.db --assign natural --figures-only") ==
         doctest::Approx(fitted).epsilon(0.05));
-  here.ask("DELETE FROM documents WHERE split = 'test' OR id > 40");
+  here.ask("DELETE FROM documents WHERE split = 'test' OR id > 20");
   CHECK(here.rows("train s.db --assign natural --figures-only").at(0).at("documents").number > 0);
   CHECK(contains(here.ok("fstore train s.db").err, "rest on only"));
 }

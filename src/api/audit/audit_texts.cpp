@@ -182,7 +182,7 @@ Audit audit_unlabelled(Auditor& auditor) {
     const std::shared_ptr<Dataset> batch = subset(pool, {some.begin(), some.end()});
     const Scores scores = model.score(*batch);
     for (std::size_t row = 0; row < batch->rows(); ++row)
-      doubts.push_back(doubt_of(batch->ids[row], model.decision(), scores[row]));
+      doubts.push_back(doubt_of(batch->ids[row], model.decision(), scores, row));
   }
   rank_doubts(doubts);
   Audit audit{doubts.size(), counted(doubts.size(), "distinct unlabelled document") +

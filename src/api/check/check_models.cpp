@@ -55,7 +55,7 @@ std::vector<std::int64_t> wrong_predictions(Store& store, std::int64_t id, const
                  row.integer(2) == prediction_checksum(document, row.integer(3), row.real(4),
                                                        row.text(0), row.text(1));
     if (right && can_score) {
-      const Verdict best = model.decision().verdicts(scores[i], 1)[0];
+      const Verdict best = model.decision().verdicts(scores, i, 1)[0];
       right = holds_scores(row.text(1), scores[i]) && row.integer(3) == best.category &&
               std::abs(row.real(4) - best.probability) <= 10 * tolerance;
     }

@@ -1,0 +1,72 @@
+#include "learn/off_topic.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/numbers.h"
+#include "learn/calibration.h"
+
+namespace fstore {
+
+namespace {
+
+// The share of rightly labelled held-out texts that fall short of enough evidence.
+constexpr double weak_share = 0.085;
+
+double evidence(const OffTopic::Levels& levels, double best, double familiarity) {
+  const double height = best - levels.false_score;
+  return levels.enough_familiarity > 0 ? height * std::sqrt(std::sqrt(familiarity)) : height;
+}
+
+double mean_false_score(const Scores& scores, const Labels& truth) {
+  double sum = std::reduce(scores.cells().begin(), scores.cells().end());
+  for (std::size_t row = 0; row < scores.rows(); ++row) {
+    for (const std::uint32_t category : truth.of_row[row]) sum -= scores[row][category];
+  }
+  return ratio(sum, scores.cells().size() - truth.of_row.items.size());
+}
+
+/// A model has been tried on texts like a new one if 30 held-out texts were even less familiar. Of
+/// under 200 texts, 15% will do. A familiarity of a quarter is always enough.
+double enough_familiarity(std::vector<float> familiarities) {
+  if (familiarities.empty()) return 0;
+  const auto level =
+      familiarities.begin() + std::min<std::size_t>(30, familiarities.size() * 15 / 100);
+  std::ranges::nth_element(familiarities, level);
+  return std::clamp<double>(*level, 1e-6, 0.25);
+}
+
+}  // namespace
+
+OffTopic::OffTopic(const Parts& parts) : levels_(optional_items<Levels>(parts, "off_topic")) {}
+
+double OffTopic::ceiling(double best_score, double familiarity) const {
+  if (levels_.empty()) return 1;
+  const Levels& levels = levels_[0];
+  double reached = evidence(levels, best_score, familiarity) / levels.enough_evidence;
+  if (levels.enough_familiarity > 0)
+    reached = std::min(reached, familiarity / levels.enough_familiarity);
+  return 1 - (1 - levels.even_share) * std::clamp(1 - reached, 0.0, 1.0);
+}
+
+void fit_off_topic(const Scores& held_out, const Labels& truth, Parts& parts) {
+  OffTopic::Levels levels{
+      .false_score = mean_false_score(held_out, truth),
+      .enough_familiarity = enough_familiarity(held_out.familiarities),
+      .even_share = truth.single() ? 1.0 / std::max<std::size_t>(held_out.columns(), 2) : 0.5};
+  std::vector<double> amounts;
+  for (std::size_t row = 0; row < held_out.rows(); ++row) {
+    const auto own = held_out[row];
+    const auto best = std::ranges::max_element(own);
+    if (truth.has(row, best - own.begin()))
+      amounts.push_back(evidence(levels, *best, held_out.familiarity(row)));
+  }
+  if (amounts.empty()) return;
+  const auto enough = amounts.begin() + static_cast<std::size_t>(weak_share * amounts.size());
+  std::ranges::nth_element(amounts, enough);
+  levels.enough_evidence = *enough;
+  if (levels.enough_evidence > 0) parts.put("off_topic", std::vector{levels});
+}
+
+}  // namespace fstore

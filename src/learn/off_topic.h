@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/grid.h"
+#include "base/labels.h"
+#include "features/parts.h"
+
+// Calibration sees only texts that belong to the categories, so it can be sure of a text that
+// belongs to none. Such a text has weak evidence, or is mostly made of unknown words. With
+// familiarity as features/vectorizer.h defines it,
+//
+//   evidence = (best score − mean score of a false label) · ∜familiarity.
+//
+// If a text has less evidence or less familiarity than nearly all held-out texts, the probability
+// of its label gets a ceiling. The ceiling falls in proportion to the shortfall, down to an even
+// share for each category.
+
+namespace fstore {
+
+class OffTopic {
+ public:
+  /// Stored as its bytes.
+  struct Levels {
+    static constexpr std::string_view element_type = "d";
+
+    double false_score;
+    double enough_evidence;
+    double enough_familiarity;  // 0 if familiarity plays no part
+    double even_share;
+  };
+
+  /// If the parts have no levels, every ceiling is 1.
+  explicit OffTopic(const Parts& parts);
+
+  double ceiling(double best_score, double familiarity) const;
+
+ private:
+  std::vector<Levels> levels_;  // one or none
+};
+
+/// Adds the levels to `parts`, if the held-out documents show any.
+void fit_off_topic(const Scores& held_out, const Labels& truth, Parts& parts);
+
+}  // namespace fstore

@@ -1,0 +1,90 @@
+#include "model/held_out.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "features/vectorizer.h"
+#include "learn/rare_categories.h"
+
+namespace fstore {
+
+namespace {
+
+/// Leaves out the terms that are too rare among the kept rows. With few documents, those terms
+/// would make held-out scores smaller than the scores of new texts.
+SparseMatrix without_rare_terms(const SparseMatrix& matrix, const Indices& kept,
+                                const FeaturePlan& plan) {
+  if (plan.blocks.empty()) return matrix;
+  const std::vector<std::uint32_t> frequencies = matrix.column_sizes(kept);
+  return {matrix.rows(), matrix.columns(), [&](std::size_t row, std::vector<Entry>& entries) {
+            const std::size_t start = entries.size();
+            std::ranges::copy_if(matrix[row], std::back_inserter(entries), [&](Entry entry) {
+              return frequencies[entry.column] >= plan.min_documents;
+            });
+            normalise_block(std::span(entries).subspan(start), plan.weighting);
+          }};
+}
+
+}  // namespace
+
+HeldOutFit fit_with_folds(const Learner& learner, const Examples& examples, const Dataset& training,
+                          const FeaturePlan& plan, std::uint32_t seed) {
+  std::vector<Fold> folds;
+  Indices rows;
+  for (Fold& fold : make_folds(training, 4, seed)) {
+    if (enough_held_out(training.labels, rows)) break;
+    rows.insert(rows.end(), fold.held_out.begin(), fold.held_out.end());
+    folds.push_back({other_rows(examples.matrix.rows(), fold.held_out), std::move(fold.held_out)});
+  }
+  if (folds.size() == 1) {
+    Fit fit = learner.fit_with_holdout(examples, folds[0]);
+    return {std::move(fit.parts), std::move(rows), std::move(fit.held_out)};
+  }
+
+  std::ranges::sort(rows);
+  Scores scores(rows.size(), training.labels.categories.size());
+  for (const Fold& fold : folds) {
+    Grid<float> no_state;
+    const Scores own = learner.score_held_out(
+        {without_rare_terms(examples.matrix, fold.kept, plan), examples.labels}, fold, no_state);
+    for (std::size_t i = 0; i < own.rows(); ++i) {
+      const auto place = std::ranges::lower_bound(rows, fold.held_out[i]);
+      std::ranges::copy(own[i], scores[place - rows.begin()].begin());
+    }
+  }
+  return {learner.fit(examples), std::move(rows), std::move(scores)};
+}
+
+std::vector<float> familiarities_as_if_new(const FeaturePlan& plan, const Vocabulary& vocabulary,
+                                           const SparseMatrix& matrix, const Indices& rows,
+                                           std::span<const float> familiarities) {
+  if (vocabulary.groups().empty()) return {};
+  const Vocabulary::Group& group = vocabulary.groups()[0];
+  if (group.length != 1 || plan.blocks[group.block].selection) return {};
+
+  // The words of a row come before its other features.
+  const auto words_of = [&](std::size_t row) {
+    return SparseRow(matrix[row].begin(),
+                     std::ranges::partition_point(matrix[row], [&](Entry entry) {
+                       return entry.column < group.ngrams.size();
+                     }));
+  };
+  std::vector<std::uint32_t> frequencies(group.ngrams.size());
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    for (const Entry word : words_of(row)) ++frequencies[word.column];
+  }
+  std::vector<float> result;
+  for (const std::uint32_t row : rows) {
+    float known = 0;
+    float still_known = 0;
+    for (const Entry word : words_of(row)) {
+      const float amount = information(vocabulary, word.column);
+      known += amount;
+      still_known += frequencies[word.column] > plan.min_documents ? amount : 0;
+    }
+    result.push_back(familiarities[row] * (known > 0 ? still_known / known : 1));
+  }
+  return result;
+}
+
+}  // namespace fstore
