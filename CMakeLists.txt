@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(fstore VERSION 0.1.0 LANGUAGES C CXX
+project(fstore VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A feature store for text classification in one SQLite file")
 
 option(FSTORE_TESTS "Build the tests" OFF)

@@ -42,7 +42,8 @@ CREATE TABLE conflicts (
 );
 
 CREATE TABLE revision (
-  -- One row, which rises whenever a command takes in documents or edits.
+  -- One row, which rises whenever a command takes in documents or edits. The step is random, so that
+  -- a change that was rolled back, or one made to a copy, does not give the same number.
   number INTEGER NOT NULL
 );
 
@@ -162,7 +163,8 @@ CREATE TABLE models (
   categories   INTEGER NOT NULL,
   features     INTEGER NOT NULL,
   documents    INTEGER NOT NULL, -- that it was trained on
-  layout       TEXT              -- JSON object: each part's size in bytes; NULL if only figures are kept
+  layout       TEXT,             -- JSON object: each part's size in bytes; NULL if only figures are kept
+  token        INTEGER NOT NULL DEFAULT 0 -- tells it from a model of the same id in a copy, or one that was rolled back
 );
 
 CREATE TABLE model_chunks (

@@ -4,3 +4,11 @@ CREATE TABLE store_format (
 );
 
 INSERT INTO store_format VALUES (2);
+
+-- An audit that was up to date stays so.
+UPDATE audit_runs SET revision = -1 WHERE revision = (SELECT number FROM revision);
+UPDATE revision SET number = number + 1 + (random() & 0x7FFFFFFF);
+UPDATE audit_runs SET revision = (SELECT number FROM revision) WHERE revision = -1;
+
+ALTER TABLE models ADD COLUMN token INTEGER NOT NULL DEFAULT 0;
+UPDATE models SET token = random();

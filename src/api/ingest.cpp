@@ -126,9 +126,11 @@ OptionList IngestOptions::options() {
 IngestResult ingest(Store& store, const std::vector<std::string>& paths,
                     const IngestOptions& options) {
   Connection& db = store.db();
+  // The analysis comes first, because labels are folded by its casing.
+  if (options.check_analysis || all_analyses(db).empty()) {
+    add_analysis(db, "default", options.analysis);
+  }
   const std::vector<StoredAnalysis> analyses = all_analyses(db);
-  const bool wants_analysis = analyses.empty() || options.check_analysis;
-  if (wants_analysis) options.analysis.analysis();  // a wrong option fails before the long work
 
   DocumentWriter::Outcome outcome;
   std::size_t negatives = 0;
@@ -163,7 +165,6 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
       for (const StoredAnalysis& analysis : analyses) index_documents(db, analysis, outcome.added);
       record_texts_digest(db, recorded_texts_digest(db) + outcome.text_hashes);
     }
-    if (wants_analysis) add_analysis(db, "default", options.analysis);
   }
   refresh(db);
   report(store, outcome, negatives);

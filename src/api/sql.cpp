@@ -74,7 +74,7 @@ void run_sql(Store& store, std::string_view script, const SqlParameters& paramet
   bool wrote = false;
   while (const std::optional<ScriptStep> step = next_statement(store.db(), script)) {
     if (step->writes && !std::exchange(wrote, true)) store.start_writing();
-    Statement query = store.db().prepare(step->sql);
+    Statement query = store.db().prepare_as_written(step->sql);
     for (const auto& [name, value] : parameters) query.set(":" + name, value);
     if (query.getColumnCount() == 0) {
       query.run();

@@ -132,7 +132,7 @@ void define_text_functions(Registry& registry) {
   registry.scalar({"fs_stem", {"word", "algorithm"}, 1}, [stemmers](Call& call) {
     const std::string algorithm(call.text_or(1, "english"));
     Stemmer& stemmer = stemmers->try_emplace(algorithm, algorithm).first->second;
-    return std::string(stemmer.stem(fold_word(call.text(0))));
+    return std::string(stemmer.stem(fold_word(call.text(0), casing_of(algorithm))));
   });
 
   registry.scalar({"fs_wording", {"term", "analysis"}, 1, Purity::reads_store},

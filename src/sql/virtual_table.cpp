@@ -113,6 +113,20 @@ bool hides_parameters(const sqlite3_index_info& info, int visible) {
   return hidden != 0;
 }
 
+/// Whether an optional parameter is given a value that is not known to be other than NULL.
+bool may_be_given_null(const TableFunction& function, sqlite3_index_info& info) {
+  const int first_optional = function.columns.size() + function.signature.required;
+  for (int i = 0; i < info.nConstraint; ++i) {
+    sqlite3_value* value = nullptr;
+    if (info.aConstraint[i].iColumn >= first_optional &&
+        (sqlite3_vtab_rhs_value(&info, i, &value) != SQLITE_OK ||
+         sqlite3_value_type(value) == SQLITE_NULL)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 int best_index(sqlite3_vtab* table, sqlite3_index_info* info) {
   const TableFunction& function = *static_cast<VirtualTable*>(table)->function;
   const int visible = function.columns.size();
@@ -144,6 +158,15 @@ int best_index(sqlite3_vtab* table, sqlite3_index_info* info) {
                         : uses(category)                              ? 1e5
                                                                       : 1e7;
   info->estimatedCost = info->estimatedRows / (1.0 + plan.size());
+  if (may_be_given_null(function, *info)) {
+    // Newer versions of SQLite pass the parameters to the parts of `x OR y`, and still test them.
+    // So two narrow scans must look dearer than one whole scan.
+    const double whole = function.signature.required > 0 ? 100 : 1e7;
+    const auto narrowings =
+        std::ranges::count_if(plan, [](char use) { return use < 'A' || use > 'Z'; });
+    info->estimatedRows = narrowings == 0 ? whole : 0.75 * whole;
+    info->estimatedCost = info->estimatedRows;
+  }
   // Even for GROUP BY the order must be real: SQLite 3.40 then drops an ORDER BY of the same
   // column.
   info->orderByConsumed = function.sorts_by_term && one_scan && info->nOrderBy == 1 &&

@@ -1,11 +1,16 @@
 #include "store/categories.h"
 
 #include "base/strings.h"
-#include "text/unicode.h"
+#include "store/names.h"
 
 namespace fstore {
 
-CategoryNames::CategoryNames(Connection& db) {
+Casing label_casing(Database db) {
+  if (!find_id(db, analysis_kind, "default")) return Casing::standard;
+  return load_analysis(db, "default").analysis.casing;
+}
+
+CategoryNames::CategoryNames(Connection& db) : casing_(label_casing(db)) {
   // One seek per category, however many labels there are.
   Statement next = db.query(
       "SELECT category FROM labels AS l WHERE category > ? AND NOT EXISTS ("
@@ -17,7 +22,7 @@ CategoryNames::CategoryNames(Connection& db) {
 std::string_view CategoryNames::spelling(std::string_view label) {
   if (const auto known = by_label_.find(label); known != by_label_.end()) return known->second;
   const std::string& first =
-      by_folded_.try_emplace(fold_case(trim(label)), trim(label)).first->second;
+      by_folded_.try_emplace(fold_case(trim(label), casing_), trim(label)).first->second;
   return by_label_[std::string(label)] = first;
 }
 

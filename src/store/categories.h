@@ -5,14 +5,18 @@
 #include <string_view>
 
 #include "store/connection.h"
+#include "text/unicode.h"
 
 namespace fstore {
+
+/// Labels are folded as the analysis `default` folds words.
+Casing label_casing(Database db);
 
 /// Labels that differ only in letter case or outer spaces are one category, which keeps the
 /// spelling that the store had first.
 class CategoryNames {
  public:
-  CategoryNames() = default;
+  explicit CategoryNames(Casing casing) : casing_(casing) {}
 
   /// Starts from the labels of the documents that have no edits waiting.
   explicit CategoryNames(Connection& db);
@@ -26,6 +30,7 @@ class CategoryNames {
   std::size_t size() const { return by_folded_.size(); }
 
  private:
+  Casing casing_;
   std::map<std::string, std::string, std::less<>> by_folded_;
   std::map<std::string, std::string_view, std::less<>> by_label_;
 };

@@ -54,7 +54,13 @@ class Connection : public SQLite::Database, public Querying<Connection> {
  public:
   using SQLite::Database::Database;
 
+  /// As for a Database, TEMP tables do not hide the store's.
   Statement prepare(std::string_view sql) const {
+    return prepare_as_written(fstore::Database(getHandle()).unshadowed(sql));
+  }
+
+  /// For the user's own statements, in which a TEMP table comes first as usual.
+  Statement prepare_as_written(std::string_view sql) const {
     return with_sql_errors([&] { return Statement(*this, sql); });
   }
 

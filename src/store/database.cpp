@@ -1,6 +1,7 @@
 #include "store/database.h"
 
 #include "base/strings.h"
+#include "store/sql_text.h"
 #include "store/sqlite_api.h"
 
 const sqlite3_api_routines* sqlite3_api = nullptr;
@@ -87,7 +88,21 @@ std::optional<Query> Database::prepare_next(std::string_view& script) const {
   return std::nullopt;
 }
 
-Query Database::prepare(std::string_view sql) const {
+std::string Database::unshadowed(std::string_view sql) const {
+  // Most connections never open their TEMP database.
+  if (sqlite3_db_readonly(handle_, "temp") < 0) return std::string(sql);
+  std::string_view listing =
+      "SELECT lower(name) FROM temp.sqlite_schema AS t WHERE type IN ('table', 'view') "
+      "AND EXISTS (SELECT 1 FROM main.sqlite_schema AS own WHERE own.type IN ('table', 'view') "
+      "AND own.name = t.name COLLATE NOCASE)";
+  std::vector<std::string> hidden;
+  for (auto rows = prepare_next(listing); rows && rows->next();) hidden.emplace_back(rows->text(0));
+  return hidden.empty() ? std::string(sql) : with_main_schema(sql, hidden);
+}
+
+Query Database::prepare(std::string_view given) const {
+  const std::string own = unshadowed(given);
+  std::string_view sql = own;
   std::optional<Query> first = prepare_next(sql);
   // What follows is not even prepared, because some pragmas act when they are.
   if (!first || !trim(sql).empty()) fail("expected exactly one SQL statement");

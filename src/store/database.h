@@ -139,8 +139,12 @@ class Database : public Querying<Database> {
  public:
   explicit Database(sqlite3* handle) : handle_(handle) {}
 
-  /// Prepares exactly one statement.
+  /// Prepares exactly one statement. The names in it mean the store's tables, even if the user has
+  /// TEMP tables of those names.
   Query prepare(std::string_view sql) const;
+
+  /// The statement, made to mean the store's tables wherever TEMP tables would hide them.
+  std::string unshadowed(std::string_view sql) const;
 
   /// Prepares SQL that came from a user or a stored file as a subquery, so that it can only read.
   Query untrusted_select(std::string_view sql) const;

@@ -57,6 +57,7 @@ class IndexWriter {
 void index_documents(Connection& db, const StoredAnalysis& analysis,
                      std::span<const std::int64_t> ids) {
   if (ids.empty()) return;
+  require_same_stemmer(analysis);
   BatchReader reader(db, ids);
   AnalyzerPool pool(analysis.analysis);
   IndexWriter writer(db, analysis.id);
@@ -76,15 +77,16 @@ void index_documents(Connection& db, const StoredAnalysis& analysis,
 
 StoredAnalysis add_analysis(Connection& db, const std::string& name, AnalysisOptions options,
                             const FileReader& read) {
-  const Analysis analysis = options.analysis(read);
   if (find_id(db, analysis_kind, name)) {
     StoredAnalysis stored = load_analysis(db, name);
-    if (stored.analysis == analysis) return stored;
+    if (options.describes(stored.analysis, read)) return stored;
     fail(
         "the analysis '{}' has other settings, and an analysis never changes; make a new one with "
         "fstore analysis DB NAME",
         name);
   }
+  const Analysis analysis = options.analysis(read);
+  options = options.completed();
   const RunRecorder recorder(analysis_kind, name);
   db.run("INSERT INTO analyses (name, ngrams, sorted, settings) VALUES (?, ?, ?, ?)", name,
          analysis.ngrams, analysis.sorted, analysis.settings());

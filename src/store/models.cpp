@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "store/names.h"
 
 namespace fstore {
 
@@ -15,14 +16,18 @@ std::int64_t checksum(std::uint64_t part_seed, std::size_t chunk, std::string_vi
 
 void save_chunks(Database db, std::int64_t id, const Parts& parts, std::uint64_t layout_hash) {
   Query insert = db.query("INSERT INTO model_chunks VALUES (?, ?, ?, ?, ?)");
+  std::int64_t token = 0;
   for (const auto& [name, part] : parts.all()) {
     const std::string_view all = part->read_all();
     const std::uint64_t seed = hash_bytes(name, layout_hash);
     for (std::size_t chunk = 0; chunk * Part::chunk_size < all.size(); ++chunk) {
       const std::string_view bytes = all.substr(chunk * Part::chunk_size, Part::chunk_size);
-      insert.with(id, name, chunk, checksum(seed, chunk, bytes), Blob{bytes}).run();
+      const std::int64_t sum = checksum(seed, chunk, bytes);
+      insert.with(id, name, chunk, sum, Blob{bytes}).run();
+      token ^= sum;
     }
   }
+  db.run("UPDATE models SET token = ? WHERE id = ?", token, id);
 }
 
 struct ChunkFetcher {
@@ -104,10 +109,18 @@ std::shared_ptr<Model> load_model(Database db, std::int64_t id,
   const std::size_t file_size =
       db.integer("PRAGMA page_count").value_or(0) * db.integer("PRAGMA page_size").value_or(0);
   const std::uint64_t layout_hash = hash_bytes(*layout);
-  return std::make_shared<Model>(
+  auto model = std::make_shared<Model>(
       Parts::from_layout(*layout, file_size, [&](const std::string& name, std::size_t /*size*/) {
         return ChunkFetcher{db, source, id, name, hash_bytes(name, layout_hash)};
       }));
+  for (const Vocabulary::Source& source : model->vocabulary().sources()) {
+    if (with_known_fingerprint(db, model_kind, id, source.analysis).has_local_stemmer()) continue;
+    fail(
+        "the model was trained with a version of Snowball that gives other stems than the one "
+        "here; in the store that has its documents, run fstore check DB --rebuild, then fstore "
+        "retrain DB");
+  }
+  return model;
 }
 
 }  // namespace fstore

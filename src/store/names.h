@@ -41,4 +41,12 @@ struct StoredAnalysis {
 StoredAnalysis load_analysis(Database db, std::string_view name);
 std::vector<StoredAnalysis> all_analyses(Database db);
 
+/// An analysis of the named analysis or model, with what is known of its fingerprint. Format 1
+/// recorded none, but its runs name the version of Snowball.
+Analysis with_known_fingerprint(Database db, const NamedKind& kind, std::int64_t id,
+                                Analysis analysis);
+
+/// Throws, saying what to do, if this machine's stemmer is not the one that made the analysis.
+void require_same_stemmer(const StoredAnalysis& stored);
+
 }  // namespace fstore

@@ -23,6 +23,19 @@ std::vector<std::int64_t> edited_documents(Connection& db, std::string_view chan
                changed));
 }
 
+/// OR REPLACE deletes a document that is in the way of a user's unique index, and fires no trigger.
+/// Its packed rows give it away. Its split is unknown, so every split counts as changed.
+void log_displaced_documents(Connection& db) {
+  if (!db.integer("SELECT 1 FROM edits WHERE changed IN ('text', 'meta')")) return;
+  db.run(R"(
+      INSERT INTO edits (document_id, changed, old_split)
+      SELECT document_id, 'text', split FROM packed_occurrences AS p CROSS JOIN (
+        SELECT split FROM documents UNION SELECT split FROM evaluations UNION SELECT 'train')
+      WHERE analysis_id = (SELECT min(id) FROM analyses)
+        AND document_id NOT IN (SELECT id FROM documents)
+        AND NOT EXISTS (SELECT 1 FROM edits WHERE document_id = p.document_id AND changed = 'text'))");
+}
+
 void tidy_labels(Connection& db) {
   db.run(
       "DELETE FROM labels WHERE document_id IN (SELECT document_id FROM edits) "
@@ -132,8 +145,13 @@ void require_triggers(Connection& db) {
 
 bool has_edits(Connection& db) { return db.integer("SELECT 1 FROM edits").has_value(); }
 
+void raise_revision(Connection& db) {
+  db.run("UPDATE revision SET number = number + 1 + (random() & 0x7FFFFFFF)");
+}
+
 void refresh(Connection& db) {
   if (!has_edits(db)) return;
+  log_displaced_documents(db);
   tidy_labels(db);
   if (db.integer("SELECT 1 FROM edits WHERE changed = 'text'")) {
     const std::vector<std::int64_t> rewritten = edited_documents(db, "text");

@@ -9,6 +9,17 @@
 
 namespace fstore {
 
+namespace {
+
+/// Throws unless the database is a store. Format 1 numbers its revisions and models alike in every
+/// store, so it takes the schema's version to notice a restored backup. Empty for later formats.
+std::string stamp_of_format_1(Database db) {
+  if (require_store(db) != 1) return "";
+  return db.text("PRAGMA main.schema_version").value_or("") + " ";
+}
+
+}  // namespace
+
 Session::Session(Database db) : db_(db), chunks_(std::make_shared<ChunkSource>(db)) {}
 
 std::shared_ptr<void> Session::reading_models() {
@@ -17,12 +28,13 @@ std::shared_ptr<void> Session::reading_models() {
 }
 
 void Session::forget_if_changed() {
-  if (!loader_) require_store(db_);
-  const auto revision = db_.text(
-      "SELECT number || ' ' || ifnull((SELECT token FROM edits "
-      "ORDER BY rowid DESC LIMIT 1), '') FROM revision");
+  const std::string revision = stamp_of_format_1(db_) + db_.text(R"(
+      SELECT json_array(number, (SELECT token FROM edits ORDER BY rowid DESC LIMIT 1),
+                        (SELECT group_concat(id || ':' || checksum) FROM analyses))
+      FROM revision)")
+                                                            .value_or("");
   if (loader_ && revision == revision_) return;
-  revision_ = revision.value_or("");
+  revision_ = revision;
   loader_ = std::make_shared<CorpusLoader>(db_);
   splits_.clear();
   all_.reset();
@@ -30,7 +42,9 @@ void Session::forget_if_changed() {
 
 StoredAnalysis Session::analysis(std::string_view name) const {
   if (!loader_) require_store(db_);
-  return load_analysis(db_, name);
+  StoredAnalysis stored = load_analysis(db_, name);
+  require_same_stemmer(stored);
+  return stored;
 }
 
 std::shared_ptr<Model> Session::model(std::string_view name) {
@@ -39,11 +53,14 @@ std::shared_ptr<Model> Session::model(std::string_view name) {
         "the model '{}' may have learnt from a fold's held-out labels, "
         "so cross-validation cannot use it",
         name);
-  if (models_.empty()) require_store(db_);
-  // A model never changes, and training one again gives it a new id.
-  const std::int64_t id = id_of(db_, model_kind, name);
+  std::string stamp = stamp_of_format_1(db_);
+  Query row = db_.query(stamp.empty() ? "SELECT id, token FROM models WHERE name = ?"
+                                      : "SELECT id, 0 FROM models WHERE name = ?",
+                        name);
+  const std::int64_t id = row.next() ? row.integer(0) : id_of(db_, model_kind, name);
+  stamp += fmt::format("{} {}", id, row.integer(1));
   auto& known = models_[std::string(name)];
-  if (!known.second || known.first != id) known = {id, load_model(db_, id, chunks_)};
+  if (known.first != stamp) known = {stamp, load_model(db_, id, chunks_)};
   return known.second;
 }
 

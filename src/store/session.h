@@ -54,7 +54,7 @@ class Session {
   std::map<std::string, std::shared_ptr<Dataset>> splits_;
   std::shared_ptr<Dataset> all_;
   std::shared_ptr<Dataset> fold_;  // during `count_on`
-  std::map<std::string, std::pair<std::int64_t, std::shared_ptr<Model>>, std::less<>> models_;
+  std::map<std::string, std::pair<std::string, std::shared_ptr<Model>>, std::less<>> models_;
 };
 
 }  // namespace fstore

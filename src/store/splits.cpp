@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "store/evaluations.h"
+#include "store/refresh.h"
 #include "store/runs.h"
 
 namespace fstore {
@@ -52,7 +53,7 @@ void splits_changed(Connection& db, const std::set<std::string, std::less<>>& sp
     if (split != unlabelled_split) mark_stale(db, "split", split);
     mark_evaluations_of_split_stale(db, split);
   }
-  db.run("UPDATE revision SET number = number + 1");
+  raise_revision(db);
 }
 
 }  // namespace fstore

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
+
 namespace fstore {
 
 namespace {
@@ -54,6 +56,29 @@ std::string plain_name(std::string_view token) {
 
 bool is_same_sql(std::string_view a, std::string_view b) {
   return std::ranges::equal(sql_tokens(a), sql_tokens(b), {}, plain_name, plain_name);
+}
+
+std::string with_main_schema(std::string_view sql, const std::vector<std::string>& names) {
+  std::string qualified;
+  const char* copied = sql.data();
+  std::vector<bool> in_from{false};  // for each open bracket: whether a table follows a comma
+  std::string before;
+  for (const std::string_view token : sql_tokens(sql)) {
+    const std::string name = plain_name(token);
+    const bool is_table =
+        is_one_of(before, "from join into update in") || (before == "," && in_from.back());
+    if (is_table && std::ranges::count(names, name) != 0) {
+      qualified.append(copied, token.data()) += "main.";
+      copied = token.data();
+    }
+    if (token == "(") in_from.push_back(false);
+    if (token == ")" && in_from.size() > 1) in_from.pop_back();
+    if (is_one_of(name, "from select where group order limit window returning set values")) {
+      in_from.back() = name == "from";
+    }
+    before = name;
+  }
+  return qualified.append(copied, sql.data() + sql.size());
 }
 
 }  // namespace fstore

@@ -19,8 +19,8 @@ enum class Access {
 };
 
 /// A store file, open for one command, which is one transaction: what is not committed is undone.
-/// Edits made with plain SQL are taken in on opening; if the file cannot be written just then, a
-/// reader gets a private copy with the edits taken in.
+/// Opening upgrades an older format, and takes in the edits made with plain SQL. If the file cannot
+/// be written just then, a reader gets a private copy that is up to date.
 class Store {
  public:
   struct Settings {

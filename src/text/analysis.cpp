@@ -19,15 +19,18 @@ constexpr Choice<Stemming> stemmings[] = {
 constexpr Choice<Tokens> token_kinds[] = {
     {"words", Tokens::words}, {"letters", Tokens::letters}, {"chars", Tokens::chars}};
 constexpr Choice<bool> orders[] = {{"text", false}, {"sorted", true}};
+constexpr Choice<Casing> casings[] = {{"standard", Casing::standard}, {"turkish", Casing::turkish}};
+constexpr Choice<bool> symbol_rules[] = {{"keep", true}, {"drop", false}};
+constexpr Choice<bool> segmentations[] = {{"normalized", true}, {"raw", false}};
 
-std::string stop_list(const std::string& source, const FileReader& read) {
+std::string stop_list(const std::string& source, Casing casing, const FileReader& read) {
   if (source == "none") return "";
   const std::string text =
       source == "english" ? std::string(embedded("src/text/english_stopwords.txt")) : read(source);
   if (!is_utf8(text)) fail("{}: expected a stop list in UTF-8; save it again as that", source);
   std::set<std::string> words;
   std::istringstream stream(text);
-  for (std::string word; stream >> word;) words.insert(fold_word(word));
+  for (std::string word; stream >> word;) words.insert(fold_word(word, casing));
   words.erase("");
   return join(words, " ");
 }
@@ -39,7 +42,16 @@ OptionList shape_options(Settings& settings) {
       choice_option("tokens", "Unicode words and numbers, runs of letters, or single characters",
                     settings.tokens, token_kinds),
       number_option("ngrams", "N", "The longest n-gram", settings.ngrams, 1, max_ngram_length),
-      choice_option("order", "The order of an n-gram's stems", settings.sorted, orders)};
+      choice_option("order", "The order of an n-gram's stems", settings.sorted, orders),
+      choice_option("casing",
+                    "Whether I is the capital of i or of ı; by default as in the language",
+                    settings.casing, casings),
+      choice_option("symbols",
+                    "Whether emoji, emoticons, C++ and C# are words; by default they are",
+                    settings.symbols, symbol_rules),
+      choice_option("segmentation",
+                    "Whether Japanese is normalised before it is cut; by default it is",
+                    settings.normalizes, segmentations)};
 }
 
 }  // namespace
@@ -48,14 +60,39 @@ OptionList Analysis::options() {
   const auto text = [](std::string_view name, std::string& field) {
     return make_option(name, "TEXT", "", field, std::identity(), std::identity());
   };
-  return OptionList{text("stemmer", stemmer), text("stopwords", stopwords)} + shape_options(*this);
+  return OptionList{text("stemmer", stemmer), text("stopwords", stopwords),
+                    text_option("stemming-fingerprint", "HASH", "", fingerprint.stemming),
+                    text_option("folding-fingerprint", "HASH", "", fingerprint.folding),
+                    text_option("breaking-fingerprint", "HASH", "", fingerprint.breaking)} +
+         shape_options(*this);
 }
 
 Analysis Analysis::from_settings(std::string_view settings) {
-  return parse_options<Analysis>(string_map_from_json(settings));
+  Analysis analysis{.symbols = false, .normalizes = false};
+  parse_options(analysis.options(), string_map_from_json(settings));
+  return analysis;
 }
 
-std::string Analysis::settings() const { return to_json(format_options(*this)); }
+bool Analysis::has_local_stemmer() const {
+  return fingerprint == Fingerprint{.stemming = stemming_fingerprint(stemmer)};
+}
+
+Analysis Analysis::with_local_fingerprint() const {
+  Analysis local = *this;
+  local.fingerprint = {stemming_fingerprint(stemmer), folding_fingerprint(),
+                       tokens == Tokens::words ? breaking_fingerprint() : ""};
+  return local;
+}
+
+std::string Analysis::settings() const {
+  StringMap recorded = format_options(*this);
+  recorded.merge(format_options(with_local_fingerprint()));
+  return to_json(recorded);
+}
+
+Casing casing_of(std::string_view language) {
+  return is_one_of(language, "turkish tr tur") ? Casing::turkish : Casing::standard;
+}
 
 OptionList AnalysisOptions::options() {
   return OptionList{
@@ -73,8 +110,35 @@ Analysis AnalysisOptions::analysis(const FileReader& read) const {
   const std::string algorithm =
       stemmer == Stemming::snowball ? spoken : choice_name(stemmings, stemmer);
   const Stemmer known(algorithm);
-  return {tokens == Tokens::chars ? "none" : algorithm, stop_list(stopwords, read), tokens, ngrams,
-          sorted};
+  const Casing cased = casing.value_or(casing_of(spoken));
+  return {.stemmer = tokens == Tokens::chars ? "none" : algorithm,
+          .stopwords = stop_list(stopwords, cased, read),
+          .tokens = tokens,
+          .ngrams = ngrams,
+          .sorted = sorted,
+          .casing = cased,
+          .symbols = tokens != Tokens::letters && symbols.value_or(true),
+          .normalizes = normalizes.value_or(true)};
+}
+
+bool AnalysisOptions::describes(const Analysis& stored, const FileReader& read) const {
+  AnalysisOptions earlier = *this;
+  earlier.casing = casing.value_or(Casing::standard);
+  earlier.symbols = symbols.value_or(false);
+  earlier.normalizes = normalizes.value_or(false);
+  // A pipe can be read only once.
+  const std::string list = has_stop_list_file() ? read(stopwords) : "";
+  const auto reread = [&](const std::string& /*name*/) -> const std::string& { return list; };
+  return analysis(reread) == stored || earlier.analysis(reread) == stored;
+}
+
+AnalysisOptions AnalysisOptions::completed() const {
+  const Analysis made = analysis([](const std::string& /*name*/) { return ""; });
+  AnalysisOptions all = *this;
+  all.casing = made.casing;
+  all.symbols = made.symbols;
+  all.normalizes = made.normalizes;
+  return all;
 }
 
 Option analysis_name_option(std::string& name) {

@@ -7,6 +7,8 @@
 
 #include "base/options.h"
 #include "base/strings.h"
+#include "text/fingerprint.h"
+#include "text/unicode.h"
 
 namespace fstore {
 
@@ -21,14 +23,28 @@ struct Analysis {
   Tokens tokens = Tokens::words;
   std::size_t ngrams = 2;
   bool sorted = false;
+  Casing casing = Casing::standard;
+  bool symbols = true;     // whether emoji, emoticons and names such as C++ are words
+  bool normalizes = true;  // whether unspaced scripts are normalised before they are cut
+  Fingerprint fingerprint;
 
-  /// Its stored form is these options as a JSON object.
+  /// Whether the stemmer on this machine matches the fingerprint. This is cheap.
+  bool has_local_stemmer() const;
+
+  /// This analysis as this machine's libraries carry it out.
+  Analysis with_local_fingerprint() const;
+
+  /// Its stored form is these options as a JSON object. Storing fills in the fingerprint. Settings
+  /// that lack `casing`, `symbols` or `segmentation` mean `standard`, `drop` and `raw`.
   OptionList options();
   static Analysis from_settings(std::string_view settings);
   std::string settings() const;
 
   bool operator==(const Analysis&) const = default;
 };
+
+/// For a language as Snowball names it.
+Casing casing_of(std::string_view language);
 
 /// Gives the content of a named file, or throws.
 using FileReader = std::function<std::string(const std::string& name)>;
@@ -43,10 +59,20 @@ struct AnalysisOptions {
   Tokens tokens = Tokens::words;
   std::size_t ngrams = 2;
   bool sorted = false;
+  std::optional<Casing> casing;    // by default that of the language
+  std::optional<bool> symbols;     // by default kept, except with Tokens::letters
+  std::optional<bool> normalizes;  // true by default
 
   OptionList options();
   bool has_stop_list_file() const { return stopwords != "none" && stopwords != "english"; }
   Analysis analysis(const FileReader& read = read_file) const;
+
+  /// Whether these options ask for an analysis that exists. They do for one that was made from
+  /// them before `casing`, `symbols` and `normalizes` were options.
+  bool describes(const Analysis& stored, const FileReader& read = read_file) const;
+
+  /// With the defaults that depend on other options written out.
+  AnalysisOptions completed() const;
 };
 
 // Options that ranking and training share.

@@ -73,7 +73,9 @@ struct Analyzer::Memory {
 };
 
 Analyzer::Analyzer(const Analysis& analysis, StemNumbering numbering)
-    : tokenizer_(analysis, std::move(numbering)), memory_(std::make_unique<Memory>()) {}
+    : cutter_(analysis),
+      tokenizer_(analysis, std::move(numbering)),
+      memory_(std::make_unique<Memory>()) {}
 
 Analyzer::~Analyzer() = default;
 

@@ -109,9 +109,11 @@ std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels) 
 std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
                                             std::string_view name) {
   auto found = std::ranges::find(categories, name);
-  if (found == categories.end()) {
-    found = std::ranges::find(categories, fold_case(trim(name)),
-                              [](const std::string& category) { return fold_case(category); });
+  for (const Casing casing : {Casing::standard, Casing::turkish}) {
+    if (found != categories.end()) break;
+    found =
+        std::ranges::find(categories, fold_case(trim(name), casing),
+                          [&](const std::string& category) { return fold_case(category, casing); });
   }
   if (found == categories.end()) return std::nullopt;
   return found - categories.begin();

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "text/analysis.h"
+
 namespace fstore {
 
 /// Cuts a text, with vector code, at the ASCII characters that cannot be part of any word. Most
@@ -14,13 +16,17 @@ class PieceCutter {
   /// How many bytes may be read past the end of any piece.
   static constexpr std::size_t padding = 16;
 
+  explicit PieceCutter(const Analysis& analysis);
+
   /// Where each piece begins and where it ends, by turns. Valid until the next call.
   std::span<const std::uint32_t> cut(std::string_view text);
 
-  /// The last text, with ASCII letters in lower case and zeros between the pieces.
+  /// The last text, with zeros between the pieces. Capitals may have been put in lower case.
   const char* lowered() const { return reinterpret_cast<const char*>(lowered_.data()); }
 
  private:
+  bool keeps_symbols_;
+  std::uint8_t case_bit_;
   std::vector<std::uint8_t> padded_;
   std::vector<std::uint8_t> lowered_;
   std::vector<std::uint32_t> edges_;

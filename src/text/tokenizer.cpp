@@ -7,16 +7,24 @@ namespace fstore {
 
 Tokenizer::Tokenizer(const Analysis& analysis, StemNumbering numbering)
     : by_character_(analysis.tokens == Tokens::chars),
-      words_(analysis.tokens),
+      casing_(analysis.casing),
+      unchecked_folding_(analysis.fingerprint.folding),
+      words_(analysis),
       stemmer_(analysis.stemmer),
       numbering_(std::move(numbering)) {
+  require_fingerprint(analysis.fingerprint.stemming, stemming_fingerprint(analysis.stemmer),
+                      "Snowball");
   if (analysis.stopwords.empty()) return;
   for (const std::string_view word : split(analysis.stopwords, " ")) stopwords_.add(word);
 }
 
 void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens) {
+  if (!unchecked_folding_.empty() && !is_ascii(text)) {
+    require_fingerprint(unchecked_folding_, folding_fingerprint(), "ICU");
+    unchecked_folding_.clear();
+  }
   for (const Place place : words_.find(text)) {
-    const std::string word = fold_word(place.in(text));
+    const std::string word = fold_word(place.in(text), casing_);
     if (word.empty() || (stopwords_.size() != 0 && stopwords_.find(word))) continue;
     const auto add = [&](std::string_view stem) {
       tokens.push_back({numbering_ ? numbering_(stem) : stems_.add(stem), place});

@@ -27,7 +27,8 @@ inline Place span_of(std::span<const Token> tokens) {
 using StemNumbering = std::function<StemId(std::string_view)>;
 
 /// The plain definition of an analysis: find the words, fold them, drop stop words, stem. Analyzer
-/// gives the same tokens faster.
+/// gives the same tokens faster. Both throw rather than use a stemmer or an ICU that does not match
+/// the analysis's fingerprint.
 class Tokenizer {
  public:
   /// With no numbering, it numbers the stems as it meets them, and keeps them in `stems`.
@@ -40,6 +41,8 @@ class Tokenizer {
 
  private:
   bool by_character_;
+  Casing casing_;
+  std::string unchecked_folding_;  // the fingerprint, until a text needs ICU
   WordFinder words_;
   Stemmer stemmer_;
   Interner stopwords_;

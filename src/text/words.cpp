@@ -3,9 +3,11 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "text/breaks.h"
+#include "text/symbols.h"
 #include "text/unicode.h"
 
 namespace fstore {
@@ -14,11 +16,11 @@ namespace {
 
 enum class Kind { other, letter, unspaced, digit, mark, apostrophe, joiner, sign };
 
-bool is_ascii_letter(int point) { return (point | 0x20) >= 'a' && (point | 0x20) <= 'z'; }
-bool is_ascii_digit(int point) { return point >= '0' && point <= '9'; }
-
-Kind kind_of(int point) {
+Kind kind_of(int point, bool normalizes) {
   switch (point) {
+    case U'々':  // These repeat the ideograph before them, though Unicode classes them with A to Z.
+    case U'〻':
+      return normalizes ? Kind::unspaced : Kind::letter;
     case '\'':
     case U'’':
       return Kind::apostrophe;
@@ -53,18 +55,19 @@ Kind kind_of(int point) {
 }
 
 /// The end of the word whose first character, of kind `last`, ends at `end`.
-std::size_t end_of_word(std::string_view text, std::size_t end, Kind last, bool letters_only) {
+std::size_t end_of_word(std::string_view text, std::size_t end, Kind last, bool letters_only,
+                        bool normalizes) {
   while (end < text.size()) {
     if (last == Kind::letter && is_ascii_letter(text[end])) {
       ++end;
       continue;
     }
     std::size_t at = end;
-    Kind kind = kind_of(next_code_point(text, at));
+    Kind kind = kind_of(next_code_point(text, at), normalizes);
     const bool may_join = (kind == Kind::apostrophe && last == Kind::letter) ||
                           (kind == Kind::joiner && last == Kind::digit);
     if (may_join && !letters_only && at < text.size()) {
-      if (kind_of(next_code_point(text, at)) != last) break;
+      if (kind_of(next_code_point(text, at), normalizes) != last) break;
       kind = last;
     }
     const bool spaced = kind == Kind::letter || (kind == Kind::digit && !letters_only);
@@ -75,6 +78,21 @@ std::size_t end_of_word(std::string_view text, std::size_t end, Kind last, bool 
     end = at;
   }
   return end;
+}
+
+/// The length of the emoji or emoticon that `text` starts with, or 0. An emoji ends before its skin
+/// tone or joiner, so that its variants are one term.
+std::size_t symbol_length(std::string_view text) {
+  std::size_t end = 0;
+  const int point = next_code_point(text, end);
+  if (point < 0x80) return emoticon_length(text);
+  if (u_hasBinaryProperty(point, UCHAR_REGIONAL_INDICATOR) != 0) {  // two of these make a flag
+    const bool paired = end < text.size() && u_hasBinaryProperty(next_code_point(text, end),
+                                                                 UCHAR_REGIONAL_INDICATOR) != 0;
+    return paired ? end : 0;
+  }
+  const bool is_legal_mark = point == U'©' || point == U'®' || point == U'™';
+  return !is_legal_mark && u_hasBinaryProperty(point, UCHAR_EXTENDED_PICTOGRAPHIC) != 0 ? end : 0;
 }
 
 /// Makes one word of each run of whole numbers that has single spaces between and enough digits to
@@ -102,7 +120,12 @@ void join_digit_groups(std::string_view text, std::vector<Place>& words) {
 
 }  // namespace
 
-WordFinder::WordFinder(Tokens tokens) : tokens_(tokens) {}
+WordFinder::WordFinder(const Analysis& analysis)
+    : tokens_(analysis.tokens),
+      keeps_symbols_(analysis.symbols && analysis.tokens != Tokens::letters),
+      normalizes_(analysis.normalizes),
+      breaking_fingerprint_(analysis.fingerprint.breaking) {}
+
 WordFinder::~WordFinder() = default;
 
 const std::vector<Place>& WordFinder::find(std::string_view text) {
@@ -110,10 +133,20 @@ const std::vector<Place>& WordFinder::find(std::string_view text) {
   words_.clear();
   for (std::size_t at = 0; at < text.size();) {
     const std::uint32_t begin = at;
-    const Kind kind = kind_of(next_code_point(text, at));
+    const Kind kind = kind_of(next_code_point(text, at), normalizes_);
+    if (kind == Kind::other && keeps_symbols_) {
+      if (const std::size_t length = symbol_length(text.substr(begin))) {
+        at = begin + length;
+        words_.push_back({begin, static_cast<std::uint32_t>(at)});
+      }
+      continue;
+    }
     const bool is_letter = kind == Kind::letter || kind == Kind::unspaced;
     if (!is_letter && (letters_only || (kind != Kind::digit && kind != Kind::sign))) continue;
-    if (kind != Kind::sign) at = end_of_word(text, at, kind, letters_only);
+    if (kind != Kind::sign) at = end_of_word(text, at, kind, letters_only, normalizes_);
+    if (keeps_symbols_ && kind == Kind::letter && at == begin + 1) {
+      at += name_suffix_length(text.substr(at));
+    }
     const Place word{begin, static_cast<std::uint32_t>(at)};
     if (kind == Kind::unspaced && tokens_ == Tokens::words) {
       add_unspaced(text, word);
@@ -126,18 +159,26 @@ const std::vector<Place>& WordFinder::find(std::string_view text) {
 }
 
 void WordFinder::add_unspaced(std::string_view text, Place run) {
-  if (!dictionary_)
+  if (!dictionary_) {
+    if (!breaking_fingerprint_.empty()) {
+      require_fingerprint(breaking_fingerprint_, breaking_fingerprint(), "ICU");
+    }
     dictionary_ = std::make_unique<Utf8Breaks>(icu::BreakIterator::createWordInstance);
-  icu::BreakIterator& breaks = dictionary_->over(run.in(text));
-  for (int begin = 0, end = 0; (end = breaks.next()) != icu::BreakIterator::DONE; begin = end) {
-    words_.push_back({run.begin + begin, run.begin + end});
+  }
+  // The dictionaries hold composed words. NFKC would not do, because it takes a Thai vowel apart.
+  const Composed composed(normalizes_ ? run.in(text) : "");
+  icu::BreakIterator& breaks = dictionary_->over(normalizes_ ? composed.text() : run.in(text));
+  std::uint32_t begin = run.begin;
+  for (int next = 0; (next = breaks.next()) != icu::BreakIterator::DONE;) {
+    const std::uint32_t end = run.begin + composed.original_position(next);
+    if (end != begin) words_.push_back({std::exchange(begin, end), end});
   }
 }
 
-std::string fold_word(std::string_view word) {
+std::string fold_word(std::string_view word, Casing casing) {
   std::string folded(word);
-  if (std::ranges::any_of(word, [](unsigned char byte) { return byte >= 0x80; })) {
-    folded = replace_all(fold_case(word), "’", "'");
+  if (casing != Casing::standard || !is_ascii(word)) {
+    folded = replace_all(fold_case(word, casing), "’", "'");
   }
   for (char& byte : folded) {
     if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';

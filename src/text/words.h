@@ -27,10 +27,11 @@ struct Place {
 /// letters, and a point, comma or hyphen between two digits. Groups of digits with single spaces
 /// between are one word if they have seven digits or more. `!` and `?` are words by themselves.
 /// Scripts written without spaces are cut by ICU's dictionaries. With `Tokens::letters`, a word is
-/// a run of letters and marks alone.
+/// a run of letters and marks alone. If the analysis keeps symbols, each emoji and emoticon is a
+/// word too, and a single letter keeps a `++` or `#` that follows it.
 class WordFinder {
  public:
-  explicit WordFinder(Tokens tokens);
+  explicit WordFinder(const Analysis& analysis);
   ~WordFinder();
 
   /// Valid until the next call. Bytes that are not UTF-8 separate words.
@@ -40,12 +41,15 @@ class WordFinder {
   void add_unspaced(std::string_view text, Place run);
 
   Tokens tokens_;
+  bool keeps_symbols_;
+  bool normalizes_;
+  std::string breaking_fingerprint_;
   std::unique_ptr<Utf8Breaks> dictionary_;  // made on first use, because loading it is slow
   std::vector<Place> words_;
 };
 
 /// The word with its case folded. It has no space, quotation mark or backslash, and may be empty.
-std::string fold_word(std::string_view word);
+std::string fold_word(std::string_view word, Casing casing = Casing::standard);
 
 constexpr std::string_view number_placeholder = "<number>";
 

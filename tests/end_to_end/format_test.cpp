@@ -205,6 +205,26 @@ TEST_CASE("ingesting the source of a store of format 1 again changes nothing") {
   }
 }
 
+TEST_CASE("verify reproduces format 1, or says that an earlier version fitted the model") {
+  const Released here;
+  // No version gives these figures.
+  here.plain_sql("multi.db", "UPDATE evaluations SET micro_f1 = 0.123");
+  for (const std::string store : {"single.db", "multi.db"}) {
+    const auto rows = here.run("fstore verify --json " + store).rows();
+    CHECK(rows.size() >= 4);
+    for (const JsonRow& row : rows) {
+      const std::string& kind = row.at("kind").text;
+      const bool may_differ = kind == "model" || kind == "experiment";
+      const bool must_differ = kind == "model" && store == "multi.db";
+      const bool differs = must_differ || (may_differ && row.at("status").text != "ok");
+      CHECK_MESSAGE(row.at("status").text == std::string(differs ? "earlier version" : "ok"),
+                    row.at("name").text, ": ", row.at("detail").text);
+      if (differs && kind == "model") CHECK(contains(row.at("detail").text, "fstore 0.1.0"));
+    }
+    CHECK(here.format(store) == "1");
+  }
+}
+
 TEST_CASE("an experiment of format 1 keeps its analysis") {
   const Released here;
   const std::string analyses = "SELECT id, name, settings FROM analyses";
@@ -235,4 +255,17 @@ TEST_CASE("a view with another comment is not damage, and one with other SQL is"
   };
   CHECK(rewrite("-- ", "/* it's */ -- Reworded: ") == 0);
   CHECK(rewrite("<=", "<") == 2);
+}
+
+TEST_CASE("a Turkish analysis folds terms and labels alike, and one of format 1 stays as it was") {
+  const Released here;
+  here.ok("fstore ingest s.db - --language turkish --stemmer none",
+          "text,label\nİade,İADE\niade,iade\nKIRIK,KIRIK\nkırık,kırık\n");
+  here.plain_sql("s.db", "UPDATE labels SET category = 'Kırık' WHERE document_id = 4");
+  here.ok("fstore check s.db");
+  CHECK(here.plain_sql("s.db", "SELECT stem FROM stems ORDER BY 1") == "iade\nkırık");
+  CHECK(here.plain_sql("s.db", "SELECT DISTINCT category FROM labels ORDER BY 1") == "KIRIK\nİADE");
+
+  here.ok("fstore analysis multi.db turkish --language turkish");
+  CHECK(here.sql("multi.db", "SELECT term FROM fs_terms('KIRIK :(', 'turkish')") == "kirik");
 }

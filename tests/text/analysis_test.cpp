@@ -29,7 +29,8 @@ std::string random_text(Random& random) {
       " | | |\n|\t|the|The|RATES|rates|running|a|I|s|'|’|.|,|-|–|!|?|？|_|/|\"|\\|0|12|345|٣|５|é|"
       "e\u0301|ß|İ|ﬁ|Σ|слово|שלום|中国|银行|カタカナ|ภาษา|한글|😀|\u200d|\u00ad|\u00a0|\xff|\xc3|"
       "\x80|"
-      "\xe4\xb8|\xed\xa0\x80|internationalisation",
+      "\xe4\xb8|\xed\xa0\x80|internationalisation|"
+      ":|;|:|(|)|:-|:'|D|p|C|+|++|#|ı|\u0307|々|か\u3099|🇹|🏽|\ufe0f",
       "|");
   std::string text;
   for (std::size_t count = random.below(60); count != 0; --count) {
@@ -47,11 +48,13 @@ TEST_CASE("the analyzer gives the plain tokenizer's tokens for any bytes") {
            {},
            {{"tokens", "letters"}, {"stemmer", "porter"}, {"stopwords", "english"}},
            {{"tokens", "chars"}},
+           {{"language", "turkish"}},
+           {{"symbols", "drop"}, {"segmentation", "raw"}},
            {{"language", "russian"}}}) {
     Tokenizer plain(analysis_of(options));
     Analyzer fast(analysis_of(options));
     Random random(7);
-    for (int round = 0; round < 1000; ++round) {
+    for (int round = 0; round < 2000; ++round) {
       const std::string text = random_text(random);
       CAPTURE(text);
       std::vector<Token> expected;
@@ -107,6 +110,75 @@ TEST_CASE("the papers' analysis keeps runs of letters, less the stop words") {
 TEST_CASE("Chinese is cut into words, and any script into characters") {
   CHECK(cut("我们喜欢音乐。iPhone手机") == "我们 喜欢 音乐 iphone 手机");
   CHECK(cut("Ab 中国", {{"tokens", "chars"}}) == "a b _ 中 国 _");
+}
+
+TEST_CASE("Turkish has its own capitals, in words and in stop words") {
+  const StringMap turkish{{"language", "turkish"}, {"stemmer", "none"}};
+  CHECK(cut("İade iade I\u0307ADE i\u0307ade KIRIK kırık", turkish) ==
+        "iade iade iade iade kırık kırık");
+  CHECK(cut("MİLLÎ MİLLI\u0302", turkish) == "millî millî");
+  CHECK(cut("KIRIK") == "kirik");
+  CHECK(cut("KIRIK", {{"language", "turkish"}, {"stemmer", "none"}, {"casing", "standard"}}) ==
+        "kirik");
+  const testing::Scratch folder;
+  CHECK(cut("için mı ev",
+            {{"language", "turkish"}, {"stopwords", folder.write("stop", "İÇİN MI")}}) == "ev");
+}
+
+TEST_CASE("Japanese is composed before it is cut, and keeps its repeat mark") {
+  const std::string decomposed =
+      "ありか\u3099とうこ\u3099さ\u3099います。ハ\u309aスワート\u3099て\u3099す";
+  CHECK(cut(decomposed) == cut("ありがとうございます。パスワードです"));
+  CHECK(cut("時々 人々") == "時々 人々");
+  const StringMap raw{{"segmentation", "raw"}};
+  CHECK(cut(decomposed, raw) != cut(decomposed));
+  CHECK(cut("時々", raw) == "時 々");
+  CHECK(cut("ฉันกำลังทำงาน") == cut("ฉันกำลังทำงาน", raw));
+}
+
+TEST_CASE("emoji, emoticons and the names of programming languages are words") {
+  CHECK(cut("late:( again :-) ;) :'( :D :/") == "late :( again :-) ;) :'( :d :/");
+  CHECK(cut("C++, C# and C; c++11 F#") == "c++ c# and c c++ 11 f#");
+  CHECK(cut("bad😡😡 👍🏽 👍 ❤\ufe0f 🇹🇷🇯🇵") == "bad 😡 😡 👍 👍 ❤ 🇹🇷 🇯🇵");
+  CHECK(cut("http://a.b Re:Park note:(a) order#5 a#b 3:) Acme™") ==
+        "http a b re park note a order 5 a b 3 :) acme");
+  CHECK(cut("C++ :( 😡", {{"symbols", "drop"}}) == "c");
+  CHECK(cut("C++ :( 😡", {{"tokens", "letters"}}) == "c");
+}
+
+TEST_CASE("stored settings that lack the later options cut text as they always did") {
+  const Analysis stored = Analysis::from_settings(
+      R"({"ngrams":"2","order":"text","stemmer":"turkish","stopwords":"","tokens":"words"})");
+  CHECK(stored == analysis_of({{"language", "turkish"},
+                               {"casing", "standard"},
+                               {"symbols", "drop"},
+                               {"segmentation", "raw"}}));
+  AnalysisOptions options{.language = "turkish"};
+  CHECK(options.analysis() != stored);
+  CHECK(options.describes(stored));
+  options.symbols = true;
+  CHECK_FALSE(options.describes(stored));
+}
+
+TEST_CASE("each part of the fingerprint is checked when a text needs it") {
+  const auto after_change = [](std::string Fingerprint::*part, std::string_view text) {
+    Analysis analysis = Analysis::from_settings(Analysis().settings());
+    REQUIRE(!(analysis.fingerprint.*part).empty());
+    (analysis.fingerprint.*part) += "0";
+    Analyzer(analysis).locate(text);
+  };
+  CHECK_THROWS_WITH(after_change(&Fingerprint::stemming, "tea"), doctest::Contains("Snowball"));
+  CHECK_NOTHROW(after_change(&Fingerprint::folding, "tea"));
+  CHECK_THROWS_WITH(after_change(&Fingerprint::folding, "café"), doctest::Contains("ICU"));
+  CHECK_NOTHROW(after_change(&Fingerprint::breaking, "café"));
+  CHECK_THROWS_WITH(after_change(&Fingerprint::breaking, "音乐"), doctest::Contains("ICU"));
+}
+
+TEST_CASE("the fingerprints that stand for Snowball 2.2 are its own" *
+          doctest::skip(Stemmer("english").stem("university") != "univers")) {
+  for (const char** name = sb_stemmer_list(); *name != nullptr; ++name) {
+    CHECK_MESSAGE(stemming_fingerprint(*name) == snowball_2_2_fingerprint(*name), *name);
+  }
 }
 
 TEST_CASE("each language has its stemmer") {

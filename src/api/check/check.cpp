@@ -2,8 +2,12 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
+
 #include "api/check/check_parts.h"
+#include "api/select.h"
 #include "base/strings.h"
+#include "store/feature_sets.h"
 #include "store/format.h"
 #include "store/upgrade.h"
 
@@ -23,6 +27,18 @@ void check_file(Connection& db, Findings& findings) {
     if (faults.text(0) == "ok") continue;
     findings.add({"file", collapse_spaces(faults.text(0)),
                   fmt::format("fstore check --rebuild, or else {}", restore_from_copy)});
+  }
+}
+
+/// Their terms are the stems of another stemmer, which the documents no longer have.
+void choose_feature_sets_again(Store& store, const std::vector<std::string>& analyses) {
+  for (const Run& run : all_runs(store.db())) {
+    const auto owns_it = [&](const std::string& analysis) {
+      return std::ranges::count(feature_sets_of(store.db(), analysis), run.name) != 0;
+    };
+    if (run.kind != feature_set_kind.noun || std::ranges::none_of(analyses, owns_it)) continue;
+    select_features(store, run.name, parse_options<SelectOptions>(run.options));
+    note("chose the feature set '{}' again", run.name);
   }
 }
 
@@ -74,7 +90,9 @@ void rebuild_store(Store& store) {
   upgrade_store(store.db());
   rebuild_schema(store.db());
   delete_orphans(store.db());
+  const std::vector<std::string> changed = adopt_local_fingerprints(store.db());
   rebuild_documents(store.db());
+  choose_feature_sets_again(store, changed);
   rebuild_models(store);
   store.compact();
 }

@@ -36,7 +36,7 @@ Ids with_untidy_split(Connection& db) {
 }
 
 Ids with_untidy_label(Connection& db) {
-  CategoryNames names;
+  CategoryNames names(label_casing(db));
   Statement commonest_first =
       db.query("SELECT category FROM labels GROUP BY category ORDER BY count(*) DESC, category");
   while (commonest_first.next()) names.spelling(commonest_first.text(0));
@@ -118,6 +118,9 @@ class Recount {
 void check_analysis(Connection& db, const StoredAnalysis& stored, const Ids& ids,
                     Findings& findings) {
   const std::string part = fmt::format("analysis '{}'", stored.name);
+  if (stored.analysis != stored.analysis.with_local_fingerprint()) {
+    return findings.add({part, "made with a version of Snowball or ICU that gives other terms"});
+  }
   Recount recount(db, stored);
   findings.add_documents(part, "packed row missing or unlike the text", recount.wrong_rows(ids));
   if (recount.missing_stems() != 0)
@@ -148,6 +151,18 @@ void check_documents(Connection& db, Findings& findings) {
                          with_untidy_label(db));
   const Ids ids = all_document_ids(db);
   for (const StoredAnalysis& stored : all_analyses(db)) check_analysis(db, stored, ids, findings);
+}
+
+std::vector<std::string> adopt_local_fingerprints(Connection& db) {
+  std::vector<std::string> changed;
+  for (const StoredAnalysis& stored : all_analyses(db)) {
+    const Analysis local = stored.analysis.with_local_fingerprint();
+    if (local == stored.analysis) continue;
+    db.run("UPDATE analyses SET settings = ? WHERE id = ?", local.settings(), stored.id);
+    mark_stale(db, analysis_kind.noun, stored.name);
+    changed.push_back(stored.name);
+  }
+  return changed;
 }
 
 void rebuild_documents(Connection& db) {

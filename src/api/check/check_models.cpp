@@ -15,10 +15,14 @@ namespace fstore {
 
 namespace {
 
-/// Throws if any chunk is missing or altered.
+/// Throws if any chunk is missing or altered, or the model does not suit this machine.
 std::shared_ptr<Model> load_whole(Connection& db, std::int64_t id) {
   std::shared_ptr<Model> model = load_model(db, id);
   model->parts().fetch_all();
+  for (const Vocabulary::Source& source : model->vocabulary().sources()) {
+    if (source.analysis == source.analysis.with_local_fingerprint()) continue;
+    fail("the model was trained with a version of ICU that gives other terms than the one here");
+  }
   return model;
 }
 

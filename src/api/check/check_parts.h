@@ -42,6 +42,9 @@ void delete_orphans(Connection& db);
 
 // check_documents.cpp
 void check_documents(Connection& db, Findings& findings);
+/// Gives this machine's fingerprint to the analyses that have another, and returns their names.
+/// Their documents must then be rebuilt.
+std::vector<std::string> adopt_local_fingerprints(Connection& db);
 void rebuild_documents(Connection& db);
 
 // check_models.cpp

@@ -5,6 +5,7 @@
 
 #include "api/check/check_parts.h"
 #include "base/strings.h"
+#include "store/refresh.h"
 #include "store/runs.h"
 #include "store/schema.h"
 #include "store/sql_text.h"
@@ -113,7 +114,8 @@ void rebuild_schema(Connection& db) {
   }
   const std::int64_t revision = db.integer("SELECT max(number) FROM revision").value_or(0);
   db.run_script("DELETE FROM revision; DELETE FROM term_lengths");
-  db.run("INSERT INTO revision VALUES (? + 1)", revision);
+  db.run("INSERT INTO revision VALUES (?)", revision);
+  raise_revision(db);
   db.run("INSERT INTO term_lengths SELECT value FROM json_each('[' || ? || ']')",
          fresh.text(lengths_sql));
   if (missed_edits) mark_everything_stale(db);

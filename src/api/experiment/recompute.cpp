@@ -48,10 +48,10 @@ constexpr Aspect experiment_aspects[] = {
 Differences recompute_analysis(Store& store, const Run& run, const StringMap& options) {
   const Analysis stored = load_analysis(store.db(), run.name).analysis;
   // The stored list is all that there is of a file.
-  const Analysis asked = parse_options<AnalysisOptions>(options).analysis(
-      [&](const std::string&) { return stored.stopwords; });
+  const bool as_asked = parse_options<AnalysisOptions>(options).describes(
+      stored, [&](const std::string&) { return stored.stopwords; });
   Differences differences;
-  if (asked != stored) differences.emplace_back("its settings are not those of its run's options");
+  if (!as_asked) differences.emplace_back("its settings are not those of its run's options");
   if (run.data_digest != digest_text(texts_digest(store.db())))
     differences.emplace_back("run: data_digest is not that of the texts");
   return differences;

@@ -47,7 +47,7 @@ bool is_made_as_asked(Connection& db, const Experiment& experiment, const Step& 
   const NamedKind& kind = *step.kind->makes;
   if (!find_id(db, kind, step.name)) return false;
   if (const auto* asked = std::get_if<AnalysisOptions>(&step.options))
-    return load_analysis(db, step.name).analysis == asked->analysis(files_of(experiment));
+    return asked->describes(load_analysis(db, step.name).analysis, files_of(experiment));
   const std::optional<Request> request = request_for(db, kind.noun, step.name);
   return request && request->options == step.request;
 }
