@@ -205,7 +205,7 @@ CREATE TABLE evaluations (
   data_digest      TEXT NOT NULL, -- of the texts and labels that were scored
   stale            INTEGER NOT NULL DEFAULT 0,
   documents        INTEGER NOT NULL,
-  unseen_labels    INTEGER NOT NULL, -- labels of categories that the model lacks; not in any figure
+  unseen_labels    INTEGER NOT NULL, -- labels of categories that the model lacks, which count as misses
   micro_f1         REAL NOT NULL,
   macro_f1         REAL NOT NULL,
   micro_breakeven  REAL NOT NULL,

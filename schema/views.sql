@@ -121,3 +121,17 @@ SELECT m.name AS model, e.split, c.category, positives, tp, fp, fn, precision, r
 FROM models AS m
 JOIN evaluations AS e ON e.model_id = m.id
 JOIN category_evaluations AS c ON c.evaluation_id = e.id;
+
+CREATE VIEW paper_metrics AS
+-- The figures as both papers define them, over only the categories that have training documents.
+SELECT *, ifnull(2 * macro_precision * macro_recall / (macro_precision + macro_recall), 0) AS paper_macro_f1
+FROM (SELECT model, split,
+             ifnull(total(tp) / total(tp + fp), 0) AS micro_precision,
+             total(tp) / total(positives) AS micro_recall,
+             2 * total(tp) / total(tp + fp + positives) AS micro_f1,
+             total(breakeven_hits) / total(positives) AS micro_breakeven,
+             avg(precision) AS macro_precision, avg(recall) AS macro_recall, avg(f1) AS macro_f1
+      FROM category_metrics AS c
+      WHERE positives + fp > 0 AND category IN (
+        SELECT category FROM models JOIN model_categories ON model_id = id WHERE name = c.model)
+      GROUP BY model, split);

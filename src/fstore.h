@@ -20,6 +20,7 @@
 #include "api/predict.h"
 #include "api/remove.h"
 #include "api/report/report.h"
+#include "api/retrain.h"
 #include "api/select.h"
 #include "api/sql.h"
 #include "api/train.h"

@@ -1,5 +1,6 @@
 -- Which model does the report look into, and on which split?
--- Takes:   :stale_models; :model, or NULL for `default` or else the best of those with predictions
+-- Takes:   :stale_models; :model, or NULL for `default` or else the first that was trained. Choosing the best
+--          of several on the test split would flatter it
 -- Returns: at most one row. `predicted` says whether its predictions for that split are stored
 SELECT e.model, e.split, e.documents, e.micro_f1, e.macro_f1,
        nullif(e.stale OR e.model IN (SELECT value FROM json_each(:stale_models)), 0) AS stale,
@@ -11,5 +12,5 @@ FROM metrics AS e
 JOIN models AS m ON m.name = e.model
 WHERE e.model = ifnull(:model, e.model)
 ORDER BY e.split = 'train', e.model <> 'default', e.split <> 'test', predicted IS NULL,
-         e.micro_f1 DESC, e.model
+         m.id
 LIMIT 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "api/select.h"
 #include "read/names.h"
@@ -36,21 +37,42 @@ Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
         options.model);
   }
   if (figures_are_stale(db, options.model, stored->split) == true)
-    note("the documents have changed since these figures were made; train the model again");
+    note(
+        "the documents have changed since these figures were made; fstore retrain --model NAME "
+        "makes them again");
   return std::move(*stored);
 }
 
-/// Over the categories that have a document in the split.
-std::optional<TTest> test_categories(const Metrics& a, const Metrics& b,
-                                     double CategoryMetrics::*figure) {
-  std::vector<double> of_a;
-  std::vector<double> of_b;
-  for (std::size_t i = 0; i < a.categories.size(); ++i) {
-    if (a.categories[i].positives == 0) continue;
-    of_a.push_back(a.categories[i].*figure);
-    of_b.push_back(b.categories[i].*figure);
-  }
-  return paired_t_test(of_b, of_a);
+/// An evaluation's labels under a longer list of categories.
+Ragged<std::uint32_t> renumbered(const Evaluation& evaluation, Ragged<std::uint32_t> labels,
+                                 const Labels& all) {
+  return Labels{evaluation.truth.categories, std::move(labels)}
+      .restricted_to(all.categories)
+      .of_row;
+}
+
+/// Gives each category as many documents as it has, which makes the F1 the break-even point. A
+/// category that the model lacks gets none.
+Ragged<std::uint32_t> labels_at_breakeven(const Evaluation& evaluation) {
+  std::vector<double> shares;
+  for (const double size : evaluation.truth.sizes()) shares.push_back(size / evaluation.documents);
+  return assign_proportionally(evaluation.scores, shares);
+}
+
+/// The pairs paper's test, over the categories that have a document in the split.
+std::optional<TTest> test_breakevens(const Evaluation& a, const Evaluation& b) {
+  const auto breakevens = [](const Evaluation& of) {
+    std::map<std::string, double> by_name;
+    for (std::size_t i = 0; i < of.truth.categories.size(); ++i) {
+      const CategoryMetrics& own = of.metrics.categories[i];
+      if (own.positives != 0) by_name[of.truth.categories[i]] = own.breakeven;
+    }
+    std::vector<double> points;
+    points.reserve(by_name.size());
+    for (const auto& named : by_name) points.push_back(named.second);
+    return points;
+  };
+  return paired_t_test(breakevens(b), breakevens(a));
 }
 
 }  // namespace
@@ -131,20 +153,34 @@ std::vector<Comparison> compare(Store& store, const std::string& a, const std::s
                                 const CompareOptions& options) {
   const Evaluation of_a = score_stored_model(store, a, options.split);
   const Evaluation of_b = score_stored_model(store, b, options.split);
-  if (of_a.truth.categories != of_b.truth.categories || of_a.ids != of_b.ids)
-    fail("the two models have different categories; train both on the same documents");
-  const auto row = [&](const char* metric, double Metrics::*figure,
-                       double CategoryMetrics::*by_category) {
-    return Comparison{metric, of_a.metrics.*figure, of_b.metrics.*figure,
-                      test_categories(of_a.metrics, of_b.metrics, by_category)};
+  if (of_a.ids != of_b.ids)
+    fail("one model is single-label and the other is not; train both on the same documents");
+  std::set<std::string> names(of_a.truth.categories.begin(), of_a.truth.categories.end());
+  names.insert(of_b.truth.categories.begin(), of_b.truth.categories.end());
+  const Labels truth = of_a.truth.restricted_to({names.begin(), names.end()});
+
+  const auto by_documents = [&](const char* metric, double Metrics::*figure, Average average,
+                                const auto& labels_of) {
+    const F1Difference found =
+        test_f1_difference(renumbered(of_b, labels_of(of_b), truth),
+                           renumbered(of_a, labels_of(of_a), truth), truth, average, options.seed);
+    return Comparison{metric,
+                      of_a.metrics.*figure,
+                      of_b.metrics.*figure,
+                      "paired permutation test over documents",
+                      {},
+                      found.p,
+                      found.interval};
   };
-  std::vector rows{row("micro_f1", &Metrics::micro_f1, &CategoryMetrics::f1),
-                   row("macro_f1", &Metrics::macro_f1, &CategoryMetrics::f1),
-                   row("micro_breakeven", &Metrics::micro_breakeven, &CategoryMetrics::breakeven)};
-  rows[0].interval =
-      micro_f1_difference_interval(document_counts(of_b.assigned, of_b.truth),
-                                   document_counts(of_a.assigned, of_a.truth), {options.seed});
-  return rows;
+  const auto assigned = std::mem_fn(&Evaluation::assigned);
+  const std::optional<TTest> t_test = test_breakevens(of_a, of_b);
+  return {by_documents("micro_f1", &Metrics::micro_f1, Average::micro, assigned),
+          by_documents("macro_f1", &Metrics::macro_f1, Average::macro, assigned),
+          by_documents("micro_breakeven", &Metrics::micro_breakeven, Average::micro,
+                       labels_at_breakeven),
+          {"macro_breakeven", of_a.metrics.macro_breakeven, of_b.metrics.macro_breakeven,
+           "paired t-test over categories", t_test ? std::optional(t_test->t) : std::nullopt,
+           t_test ? std::optional(t_test->p) : std::nullopt}};
 }
 
 Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
@@ -170,8 +206,10 @@ void note_caveats(const Evaluation& evaluation) {
          counted(evaluation.documents, "document"));
   }
   if (evaluation.unseen_labels == 0) return;
-  note("{} of a category that the model does not know, and in none of these figures",
-       counted(evaluation.unseen_labels, "label is", "labels are"));
+  const auto unknown = std::span(evaluation.truth.categories).subspan(evaluation.scores.columns());
+  note("{} as missed, because the model has no such category: {}",
+       counted(evaluation.unseen_labels, "label counts", "labels count"),
+       some_of({unknown.begin(), unknown.end()}));
 }
 
 }  // namespace fstore

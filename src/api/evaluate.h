@@ -43,7 +43,9 @@ struct Comparison {
   std::string metric;
   double a;
   double b;
-  std::optional<TTest> test;
+  std::string test;  // the name of the one-tailed test that b is higher
+  std::optional<double> t;
+  std::optional<double> p;
   std::optional<Interval> interval;  // of b - a
 };
 

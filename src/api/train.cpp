@@ -59,6 +59,13 @@ OptionList TrainOptions::options() {
 TrainResult train(Store& store, const TrainOptions& options) {
   const RunRecorder recorder(model_kind, options.name);
   Connection& db = store.db();
+  if (options.figures_only &&
+      std::ranges::count(models_with_weights(db), options.name, &StoredModel::name) != 0) {
+    fail(
+        "--figures-only would replace the working model '{}' with its figures alone; pass another "
+        "--name",
+        options.name);
+  }
   const Catalog catalog = stored_catalog(store);
   std::shared_ptr<Dataset> training = store.session().training();
   const auto [recipe, search] = choose_recipe(options.recipe, options.tuning, training, catalog);

@@ -76,18 +76,18 @@ std::vector<std::string> Labels::used_categories() const {
 }
 
 Labels Labels::restricted_to(std::vector<std::string> others) const {
+  std::map<std::string_view, std::size_t> places;
+  for (const std::string& category : others) places.emplace(category, places.size());
   std::vector<std::size_t> positions;
-  for (const std::string& category : categories) {
-    const auto found = std::ranges::lower_bound(others, category);
-    const bool known = found != others.end() && *found == category;
-    positions.push_back(known ? found - others.begin() : others.size());
-  }
+  for (const std::string& category : categories)
+    positions.push_back(places.contains(category) ? places[category] : others.size());
   Labels restricted{std::move(others)};
   for (std::size_t row = 0; row < rows(); ++row) {
     for (const std::uint32_t category : of_row[row]) {
       if (positions[category] == restricted.categories.size()) continue;
       restricted.of_row.items.push_back(positions[category]);
     }
+    std::ranges::sort(std::span(restricted.of_row.items).subspan(restricted.of_row.starts.back()));
     restricted.of_row.end_row();
   }
   return restricted;

@@ -17,7 +17,7 @@ Indices all_rows(std::size_t count);
 
 /// Which categories each document of a collection is in.
 struct Labels {
-  std::vector<std::string> categories;  // in byte order
+  std::vector<std::string> categories;  // in byte order, unless `restricted_to` gave another
   Ragged<std::uint32_t> of_row;         // positions in `categories`, ascending
 
   /// From each document's labels, in any order.
@@ -43,7 +43,7 @@ struct Labels {
   /// The categories that have a document.
   std::vector<std::string> used_categories() const;
 
-  /// The same documents under another list of categories, in byte order. Other labels are dropped.
+  /// The same documents under another list of categories, in any order. Other labels are dropped.
   Labels restricted_to(std::vector<std::string> others) const;
 };
 

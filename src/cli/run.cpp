@@ -49,6 +49,7 @@ int run(const Command& command) {
   run_monitored(monitor, [&] {
     Store store(command.store, settings);
     Invocation call{store, command.arguments, held_back ? static_cast<RowSink&>(result) : *printer};
+    call.for_reading = format_of(common) == Format::table;
     verb.run(call);
     store.commit();
     found_fault = call.found_fault;

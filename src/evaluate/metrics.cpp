@@ -32,7 +32,7 @@ void finish_category(const Scores& scores, const Labels& truth, std::uint32_t ca
   own.precision = precision(own.tp, own.fp);
   own.recall = recall(own.tp, own.fn);
   own.f1 = f1(own.tp, own.fp, own.fn);
-  if (own.positives == 0) return;
+  if (own.positives == 0 || category >= scores.columns()) return;
   own.breakeven_hits =
       std::ranges::count_if(best_positions(category_scores(scores, category), own.positives),
                             [&](std::uint32_t row) { return truth.has(row, category); });

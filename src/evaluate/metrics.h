@@ -47,8 +47,9 @@ struct Metrics {
   std::vector<CategoryMetrics> categories;
 };
 
-/// `assigned` has each row's distinct labels in any order; `scores` a column per category of
-/// `truth`. Tied scores go to the earlier document, or the earlier category.
+/// `assigned` has each row's distinct labels in any order. `scores` has a column for each of the
+/// first categories of `truth`; any others are unknown to the model, and always missed. Tied scores
+/// go to the earlier document, or the earlier category.
 Metrics evaluate(const Scores& scores, const Ragged<std::uint32_t>& assigned, const Labels& truth);
 
 }  // namespace fstore

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <map>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -17,11 +18,34 @@ void require_pairs(std::size_t x, std::size_t y) {
   if (x != y) fail("a paired comparison needs as many items on each side, found {} and {}", x, y);
 }
 
-void add(DocumentCounts& total, DocumentCounts counts) {
-  total.tp += counts.tp;
-  total.fp += counts.fp;
-  total.fn += counts.fn;
-}
+/// The counts behind one model's F1, as documents are added.
+class Tally {
+ public:
+  explicit Tally(std::size_t categories) : hits_(categories), attempts_(categories) {}
+
+  void add(const Labels& truth, std::size_t row, std::span<const std::uint32_t> assigned,
+           int times = 1) {
+    for (const std::uint32_t category : truth.of_row[row]) attempts_[category] += times;
+    for (const std::uint32_t category : assigned) {
+      attempts_[category] += times;
+      hits_[category] += truth.has(row, category) ? 2 * times : 0;
+    }
+  }
+
+  double f1(Average average) const {
+    double sum = 0;
+    double divisor = 0;
+    for (std::size_t i = 0; i < hits_.size(); ++i) {
+      sum += average == Average::micro ? hits_[i] : ratio(hits_[i], attempts_[i]);
+      divisor += average == Average::micro ? attempts_[i] : std::min<std::int64_t>(attempts_[i], 1);
+    }
+    return ratio(sum, divisor);
+  }
+
+ private:
+  std::vector<std::int64_t> hits_;      // 2·tp
+  std::vector<std::int64_t> attempts_;  // 2·tp + fp + fn
+};
 
 }  // namespace
 
@@ -43,38 +67,71 @@ std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const do
   return TTest{mean, t, cdf(complement(boost::math::students_t(n - 1), t))};
 }
 
-std::vector<DocumentCounts> document_counts(const Ragged<std::uint32_t>& assigned,
-                                            const Labels& truth) {
-  std::vector<DocumentCounts> counts(truth.rows());
-  for (std::size_t row = 0; row < truth.rows(); ++row) {
-    DocumentCounts& own = counts[row];
-    for (const std::uint32_t category : assigned[row])
-      ++(truth.has(row, category) ? own.tp : own.fp);
-    own.fn = truth.of_row[row].size() - own.tp;
-  }
-  return counts;
+Interval wilson_interval(double share, double trials) {
+  constexpr double z = 1.959964;
+  const double centre = share * trials + z * z / 2;
+  const double reach = z * std::sqrt(share * (1 - share) * trials + z * z / 4);
+  return {std::max(0.0, (centre - reach) / (trials + z * z)),
+          std::min(1.0, (centre + reach) / (trials + z * z))};
 }
 
-Interval micro_f1_difference_interval(std::span<const DocumentCounts> x,
-                                      std::span<const DocumentCounts> y,
-                                      const Bootstrap& bootstrap) {
+F1Difference test_f1_difference(const Ragged<std::uint32_t>& x, const Ragged<std::uint32_t>& y,
+                                const Labels& truth, Average average, std::uint64_t seed) {
+  constexpr std::size_t samples = 2000;
   require_pairs(x.size(), y.size());
-  std::vector<double> differences(std::max<std::size_t>(1, bootstrap.resamples));
-  parallel_for(differences.size(), [&](std::size_t resample) {
-    Random random(mix(bootstrap.seed) + resample);
-    DocumentCounts a;
-    DocumentCounts b;
-    for (std::size_t draw = 0; draw < x.size(); ++draw) {
-      const std::uint32_t row = random.below(x.size());
-      add(a, x[row]);
-      add(b, y[row]);
+  const std::size_t categories = truth.categories.size();
+  Tally of_x(categories);
+  Tally of_y(categories);
+  Indices disputed;
+  // Documents with the same labels from both models and from the truth are one kind. There are few
+  // kinds, so a bootstrap sample costs little more than drawing it.
+  std::map<std::array<Indices, 3>, std::uint32_t> numbers;
+  Indices kind_of_row;
+  Indices first_rows;
+  for (std::uint32_t row = 0; row < x.size(); ++row) {
+    of_x.add(truth, row, x[row]);
+    of_y.add(truth, row, y[row]);
+    if (!std::ranges::equal(x[row], y[row])) disputed.push_back(row);
+    const auto own = [&](const Ragged<std::uint32_t>& all) {
+      return Indices(all[row].begin(), all[row].end());
+    };
+    const auto [kind, is_new] =
+        numbers.try_emplace({own(x), own(y), own(truth.of_row)}, numbers.size());
+    if (is_new) first_rows.push_back(row);
+    kind_of_row.push_back(kind->second);
+  }
+
+  std::vector<double> resampled(samples);
+  std::vector<double> swapped(samples);
+  parallel_for(samples, [&](std::size_t sample) {
+    Random random(mix(seed) + sample);
+    std::vector<int> times(first_rows.size());
+    for (std::size_t draw = 0; draw < x.size(); ++draw)
+      ++times[kind_of_row[random.below(x.size())]];
+    Tally a(categories);
+    Tally b(categories);
+    for (std::size_t kind = 0; kind < times.size(); ++kind) {
+      a.add(truth, first_rows[kind], x[first_rows[kind]], times[kind]);
+      b.add(truth, first_rows[kind], y[first_rows[kind]], times[kind]);
     }
-    differences[resample] = f1(a.tp, a.fp, a.fn) - f1(b.tp, b.fp, b.fn);
+    resampled[sample] = a.f1(average) - b.f1(average);
+
+    a = of_x;
+    b = of_y;
+    for (const std::uint32_t row : disputed) {
+      if (random.below(2) == 0) continue;
+      for (const int sign : {1, -1}) {
+        a.add(truth, row, (sign > 0 ? y : x)[row], sign);
+        b.add(truth, row, (sign > 0 ? x : y)[row], sign);
+      }
+    }
+    swapped[sample] = a.f1(average) - b.f1(average);
   });
-  std::ranges::sort(differences);
-  const double tail = std::clamp((1 - bootstrap.confidence) / 2, 0.0, 0.5);
-  const auto skipped = static_cast<std::size_t>(tail * (differences.size() - 1));
-  return {differences[skipped], differences[differences.size() - 1 - skipped]};
+  std::ranges::sort(resampled);
+  const double seen = of_x.f1(average) - of_y.f1(average) - 1e-12;
+  const double as_high = std::ranges::count_if(swapped, [&](double gain) { return gain >= seen; });
+  return {{resampled[samples / 40], resampled[samples - 1 - samples / 40]},
+          (as_high + 1) / (samples + 1)};
 }
 
 }  // namespace fstore

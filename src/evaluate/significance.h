@@ -23,30 +23,23 @@ struct TTest {
 /// a value is not finite.
 std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const double> y);
 
-/// How one document's assigned labels fared.
-struct DocumentCounts {
-  std::uint32_t tp = 0;
-  std::uint32_t fp = 0;
-  std::uint32_t fn = 0;
-};
-
-std::vector<DocumentCounts> document_counts(const Ragged<std::uint32_t>& assigned,
-                                            const Labels& truth);
-
 struct Interval {
   double low;
   double high;
 };
 
-struct Bootstrap {
-  std::uint64_t seed = 0;
-  std::size_t resamples = 2000;
-  double confidence = 0.95;
+/// The 95% interval of a share that was seen in so many trials (Wilson, 1927).
+Interval wilson_interval(double share, double trials);
+
+enum class Average { micro, macro };
+
+/// How sure it is that x's F1 is higher than y's, on the same documents.
+struct F1Difference {
+  Interval interval;  // 95%, from 2,000 bootstrap samples of the documents
+  double p;           // one-tailed, from 2,000 random swaps of the two models' labels per document
 };
 
-/// The percentile interval of x's micro-F1 minus y's, drawing the same documents for both.
-Interval micro_f1_difference_interval(std::span<const DocumentCounts> x,
-                                      std::span<const DocumentCounts> y,
-                                      const Bootstrap& bootstrap = {});
+F1Difference test_f1_difference(const Ragged<std::uint32_t>& x, const Ragged<std::uint32_t>& y,
+                                const Labels& truth, Average average, std::uint64_t seed = 0);
 
 }  // namespace fstore

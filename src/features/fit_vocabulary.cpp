@@ -33,7 +33,7 @@ class VocabularyBuilder {
       } else {
         const TermIndex index(training_.corpus(spec.analysis),
                               {spec.length, spec.fields, plan_.min_documents, false, spec.spread});
-        add_group(block, spec.fields, index, all_rows(index.size()));
+        add_group(block, spec.fields, index, of_enough_texts(index));
       }
     }
     for (std::size_t i = 0; i < sources_.size(); ++i) {
@@ -55,6 +55,22 @@ class VocabularyBuilder {
     std::vector<StemId> own_ids;  // by the corpus's stem id
     Ragged<char> spellings;
   };
+
+  /// Copies of a text count once, so that a private text that was entered twice gives no terms. A
+  /// text that comes five times keeps them, because it is likely to come again.
+  Indices of_enough_texts(const TermIndex& index) const {
+    constexpr std::size_t recurring = 5;
+    Indices terms = all_rows(index.size());
+    std::erase_if(terms, [&](std::uint32_t term) {
+      const auto rows = index.documents(term);
+      const auto is_copy = [&](std::uint32_t row) {
+        return training_.text_hashes[row] == training_.text_hashes[rows[0]];
+      };
+      return plan_.min_documents > 1 && rows.size() < recurring &&
+             std::ranges::all_of(rows, is_copy);
+    });
+    return terms;
+  }
 
   /// Terms that no training document holds are left out: nothing can be learnt about them.
   void add_selection(std::uint32_t block) {

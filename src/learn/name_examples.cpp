@@ -55,7 +55,7 @@ std::shared_ptr<Dataset> with_name_examples(const std::shared_ptr<Dataset>& trai
   all->ids = training->ids;
   all->ids.resize(training->rows() + named.size());
   all->text_hashes = training->text_hashes;
-  all->text_hashes.resize(all->rows());
+  while (all->text_hashes.size() < all->rows()) all->text_hashes.push_back(all->text_hashes.size());
   all->labels = training->labels;
   std::vector<std::string> names;
   for (const std::uint32_t& category : named) {

@@ -11,8 +11,12 @@ void Evaluation::measure(const Dataset& scored, std::vector<std::string> categor
   documents = scored.rows();
   ids = scored.ids;
   data_digest = scored.digest();
+  const std::size_t known = categories.size();
+  std::ranges::set_difference(scored.labels.used_categories(), std::vector(categories),
+                              std::back_inserter(categories));
   truth = scored.labels.restricted_to(std::move(categories));
-  unseen_labels = scored.labels.of_row.items.size() - truth.of_row.items.size();
+  unseen_labels =
+      std::ranges::count_if(truth.of_row.items, [&](auto label) { return label >= known; });
   metrics = evaluate(scores, assigned, truth);
 }
 

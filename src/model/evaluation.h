@@ -14,7 +14,7 @@ struct Evaluation {
   std::uint64_t data_digest = 0;
   std::size_t documents = 0;
   std::vector<std::int64_t> ids;
-  Labels truth;  // in the model's categories
+  Labels truth;  // with the model's categories first, and then any that it lacks
   std::int64_t unseen_labels = 0;
   Scores scores;
   Ragged<std::uint32_t> assigned;

@@ -1,5 +1,7 @@
 #include "model/recipe.h"
 
+#include <set>
+
 namespace fstore {
 
 namespace {
@@ -83,7 +85,10 @@ Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog) {
   }
   if (!recipe.weighting) recipe.weighting = traits_of(recipe.learner).weighting;
   // In a small collection, most of the discriminative words occur only once.
-  if (!recipe.min_documents) recipe.min_documents = training.rows() < 100 ? 1 : 2;
+  std::set<std::uint64_t> texts;
+  for (std::size_t row = 0; row < training.rows() && texts.size() < 100; ++row)
+    texts.insert(training.text_hashes[row]);
+  if (!recipe.min_documents) recipe.min_documents = texts.size() < 100 ? 1 : 2;
   if (!recipe.blocks && !recipe.features)
     recipe.blocks = default_blocks(recipe, catalog.analysis(recipe.analysis), training);
   return recipe;

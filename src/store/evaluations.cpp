@@ -1,5 +1,7 @@
 #include "store/evaluations.h"
 
+#include <algorithm>
+
 #include "base/strings.h"
 #include "store/runs.h"
 
@@ -47,6 +49,7 @@ Table category_figures(const Evaluation& evaluation) {
     table.add({evaluation.truth.categories[i], m.positives, m.tp, m.fp, m.fn, m.precision, m.recall,
                m.f1, m.breakeven, m.breakeven_hits});
   }
+  std::ranges::sort(table.rows, {}, [](const Row& row) { return std::get<std::string>(row[0]); });
   return table;
 }
 

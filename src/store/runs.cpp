@@ -182,7 +182,8 @@ bool is_stale(Connection& db, const NamedKind& kind, std::string_view name) {
 
 void note_if_stale(Connection& db, const NamedKind& kind, std::string_view name) {
   if (is_stale(db, kind, name))
-    note("the {} '{}' is older than its data; fstore {} makes it anew", kind.noun, name, kind.verb);
+    note("the {} '{}' is older than its data; fstore retrain makes it again with the same options",
+         kind.noun, name);
 }
 
 std::string stale_models(Connection& db) {

@@ -1,6 +1,8 @@
 #include "api/audit/audit.h"
 #include "api/evaluate.h"
+#include "api/retrain.h"
 #include "api/sql.h"
+#include "evaluate/summary.h"
 #include "store/evaluations.h"
 #include "verbs/verb.h"
 
@@ -8,16 +10,68 @@ namespace fstore {
 
 namespace {
 
+/// The few figures that a person should read first, each with what it means.
+void send_summary(const std::string& model, const Evaluation& evaluation, const Summary& summary,
+                  const std::vector<std::string>& never_predicted, RowSink& rows) {
+  const Metrics& metrics = evaluation.metrics;
+  const std::vector<std::string>& names = evaluation.truth.categories;
+  const CategoryMetrics& weakest = metrics.categories[summary.weakest];
+  const auto add = [&](const char* name, const std::string& value) { rows.add({name, value}); };
+  rows.begin({"model", model});
+  add("split", evaluation.split);
+  add("documents", std::to_string(evaluation.documents));
+  add("micro_f1",
+      fmt::format("{:.4f}  95% interval {:.3f} to {:.3f}; always guessing '{}' would score {:.3f}",
+                  metrics.micro_f1, summary.micro_f1.low, summary.micro_f1.high,
+                  names[summary.commonest], summary.baseline_micro_f1));
+  add("macro_f1",
+      fmt::format("{:.4f}  every category counts equally; that guess would score {:.3f}",
+                  metrics.macro_f1, summary.baseline_macro_f1));
+  add("accuracy",
+      fmt::format("{:.4f}  the share of documents given exactly their labels", metrics.accuracy));
+  add("lowest_f1",
+      fmt::format("{:.4f}  '{}', with {} of its {} found", weakest.f1, names[summary.weakest],
+                  weakest.tp, counted(weakest.positives, "document")));
+  if (!never_predicted.empty()) add("never_predicted", some_of(never_predicted, 6));
+}
+
+/// Every figure, and after them the summary's.
+void send_figures(Invocation& call, const std::string& model, const Evaluation& evaluation,
+                  bool briefly) {
+  Table table = metrics_table(model, evaluation);
+  if (evaluation.documents == 0) return table.send_to(call.rows);
+  const Summary summary = summarise(evaluation.metrics, evaluation.documents);
+  std::vector<std::string> never_predicted;
+  for (const std::uint32_t category : summary.never_predicted)
+    never_predicted.push_back(evaluation.truth.categories[category]);
+  if (briefly) return send_summary(model, evaluation, summary, never_predicted, call.rows);
+  table.columns.insert(table.columns.end(),
+                       {"micro_f1_low", "micro_f1_high", "baseline_micro_f1", "never_predicted"});
+  table.rows[0].insert(table.rows[0].end(), {summary.micro_f1.low, summary.micro_f1.high,
+                                             summary.baseline_micro_f1, never_predicted});
+  table.send_to(call.rows);
+}
+
 void run_train(Invocation& call, const TrainOptions& options) {
-  metrics_table(options.name, train(call.store, options).evaluation).send_to(call.rows);
+  send_figures(call, options.name, train(call.store, options).evaluation, call.for_reading);
+}
+
+void run_retrain(Invocation& call, const RetrainOptions& options) {
+  const std::vector<RunInput> made = retrain(call.store, options);
+  call.rows.begin({"kind", "name", "micro_f1"});
+  for (const auto& [kind, name] : made) {
+    const auto figures =
+        kind == model_kind.noun ? load_evaluation(call.store.db(), name, "test") : std::nullopt;
+    call.rows.add({kind, name, figures ? figures->metrics.micro_f1 : Value()});
+  }
 }
 
 void run_eval(Invocation& call, const EvaluateOptions& options) {
   const Evaluation evaluation = evaluate(call.store, options);
   if (!options.confusions) {
-    return (options.per_category ? category_metrics_table : metrics_table)(options.model,
-                                                                           evaluation)
-        .send_to(call.rows);
+    return options.per_category
+               ? category_metrics_table(options.model, evaluation).send_to(call.rows)
+               : send_figures(call, options.model, evaluation, false);
   }
   call.rows.begin({"category", "predicted", "documents"});
   for (const auto& [category, predicted, documents] : confusions_of(evaluation))
@@ -27,11 +81,11 @@ void run_eval(Invocation& call, const EvaluateOptions& options) {
 void run_compare(Invocation& call, const CompareOptions& options) {
   const std::vector<Comparison> rows =
       compare(call.store, call.arguments[0], call.arguments[1], options);
-  call.rows.begin({"metric", "a", "b", "difference", "relative_gain", "t", "p", "low", "high"});
-  for (const auto& [metric, a, b, test, interval] : rows) {
-    call.rows.add({metric, a, b, b - a, relative_gain(a, b), test ? test->t : Value(),
-                   test ? test->p : Value(), interval ? interval->low : Value(),
-                   interval ? interval->high : Value()});
+  call.rows.begin(
+      {"metric", "a", "b", "difference", "relative_gain", "t", "p", "low", "high", "test"});
+  for (const auto& [metric, a, b, test, t, p, interval] : rows) {
+    call.rows.add({metric, a, b, b - a, relative_gain(a, b), or_null(t), or_null(p),
+                   interval ? interval->low : Value(), interval ? interval->high : Value(), test});
   }
 }
 
@@ -65,6 +119,12 @@ std::vector<Verb> model_verbs() {
                 {"train",
                  "Fit a classifier on the training split, and score it on the test split",
                  "fstore train news.db",
+                 {},
+                 Access::write}),
+      make_verb(run_retrain,
+                {"retrain",
+                 "Make stale feature sets and models again, with the options that made them",
+                 "fstore retrain news.db",
                  {},
                  Access::write}),
       make_verb(run_eval, {"eval", "Score a model on a split, or by cross-validation",

@@ -23,7 +23,7 @@ struct ReportOptions {
   OptionList options() {
     return {text_option("output", "FILE", "The page to write; - is standard output", output),
             text_option("model", "NAME",
-                        "The model to look into; by default 'default', or else the best", model)};
+                        "The model to look into; by default 'default', or else the first", model)};
   }
 };
 

@@ -16,6 +16,7 @@ struct Invocation {
   Store& store;
   std::vector<std::string> arguments;  // those after the store
   RowSink& rows;
+  bool for_reading = false;  // the rows go to a person, who is better served by fewer
   bool found_fault = false;  // its rows are printed, and then the command fails
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "support/command.h"
+#include "support/python.h"
 
 using namespace fstore;
 using namespace fstore::testing;
@@ -16,20 +17,6 @@ struct Exporting : Workspace {
     ok("fstore ingest s.db - && fstore train s.db", synthetic_csv(shape));
   }
 };
-
-/// A Python that has SciPy, or nothing.
-const std::string& scipy_python() {
-  static const std::string python = [] {
-    const std::string own = source_path("build/scipy/bin/python");  // from tools/test
-    if (std::filesystem::exists(own)) return shell_word(own);
-    return std::string(std::system("python3 -c 'import scipy' 2>/dev/null") == 0 ? "python3" : "");
-  }();
-  return python;
-}
-
-double number_after(const std::string& text, const std::string& marker) {
-  return std::stod(text.substr(text.find(marker) + marker.size()));
-}
 
 }  // namespace
 
@@ -53,12 +40,12 @@ TEST_CASE("LIBLINEAR learns from exported vectors, with one label or one categor
 }
 
 TEST_CASE("SciPy reads a feature set's matrix, whose named cells are those of the plain view" *
-          doctest::skip(scipy_python().empty())) {
+          doctest::skip(reference_python().empty())) {
   const Exporting here({.documents = 60});
   here.ok(
       "fstore select s.db best --length 1-2 --limit 150 --headlines && fstore export s.db "
       "--features best --split test -o m.mtx");
-  const Outcome cells = here.ok(scipy_python() + " - | LC_ALL=C sort", R"(
+  const Outcome cells = here.ok(reference_python() + " - | LC_ALL=C sort", R"(
 import json, scipy.io
 rows, columns = ([json.loads(line) for line in open(f"m.mtx.{name}.jsonl")] for name in ("rows", "columns"))
 matrix = scipy.io.mmread("m.mtx")

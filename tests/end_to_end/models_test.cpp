@@ -222,12 +222,8 @@ TEST_CASE("train --all learns from every document, and keeps the held-out figure
 
 TEST_CASE("eval and compare give what the SQL aggregates give") {
   const Ingested here({.multi_label = true});
-  here.plain_sql("s.db",
-                 "INSERT INTO documents (id, split) VALUES (999, 'test'); INSERT INTO labels "
-                 "VALUES (999, 'unseen')");
   here.ok("fstore train s.db && fstore train s.db --name other --learner rules");
   const JsonRow figures = here.rows("eval s.db").at(0);
-  CHECK(figures.at("unseen_labels").number == 1);
   const std::string judged =
       "WITH j AS (SELECT *, (document_id, category) IN labels AS truth FROM predictions "
       "WHERE model = 'default') ";
@@ -259,10 +255,10 @@ TEST_CASE("eval and compare give what the SQL aggregates give") {
   CHECK(row["difference"].number == near(difference));
   CHECK(row["relative_gain"].number == near(difference / (1 - row["a"].number)));
   CHECK((row["low"].number < difference && difference < row["high"].number));
-  CHECK(row["p"].number ==
-        near(here.number(
-            "SELECT fs_paired_p(b.f1, a.f1) FROM category_metrics AS a JOIN category_metrics "
-            "AS b USING (category) WHERE a.model = 'other' AND b.model = 'default'")));
+  CHECK(here.rows("compare s.db other default").at(3).at("p").number ==
+        near(here.number("SELECT fs_paired_p(b.breakeven, a.breakeven) FROM category_metrics AS a "
+                         "JOIN category_metrics "
+                         "AS b USING (category) WHERE a.model = 'other' AND b.model = 'default'")));
 }
 
 TEST_CASE("cross-validation selects again in each fold, so random labels score at chance") {
@@ -361,10 +357,13 @@ TEST_CASE("--assign natural chooses only the cuts, and few documents bring a cau
   const std::string calibrated = here.ask(sure);
   here.ok("fstore train s.db --assign natural");
   CHECK(here.ask(sure) == calibrated);
-  CHECK(here.f1("train s.db --assign natural --figures-only") ==
+  CHECK(here.f1("train s.db --name lean --assign natural --figures-only") ==
         doctest::Approx(fitted).epsilon(0.05));
   here.ask("DELETE FROM documents WHERE split = 'test' OR id > 20");
-  CHECK(here.rows("train s.db --assign natural --figures-only").at(0).at("documents").number > 0);
+  CHECK(here.rows("train s.db --name lean --assign natural --figures-only")
+            .at(0)
+            .at("documents")
+            .number > 0);
   CHECK(contains(here.ok("fstore train s.db").err, "rest on only"));
 }
 

@@ -53,7 +53,7 @@ TEST_CASE("the budget bounds the candidates, and what the user sets is not searc
   CHECK(here.plain_sql("s.db",
                        "SELECT json_array_length(search), options ->> 'blocks', options ->> 'cost' "
                        "FROM runs WHERE name = 'tuned'") == "3|text:1|2");
-  CHECK(contains(here.refusal("train s.db --budget 3"), "--tune"));
+  CHECK(contains(here.refusal("train s.db --budget 3"), "without tuning"));
 }
 
 TEST_CASE("a fold is scored without the terms that only its own documents make common enough") {

@@ -42,14 +42,28 @@ TEST_CASE("the bootstrap interval matches the normal one, on any number of threa
   std::fill_n(y.begin(), 100, Indices{1});
   std::fill_n(x.begin() + 100, 50, Indices{1});
   const Labels truth = make_labels(2, LabelLists(1000, {0}));
-  const auto a = document_counts(make_labels(2, x).of_row, truth);
-  const auto b = document_counts(make_labels(2, y).of_row, truth);
-  const Interval interval = micro_f1_difference_interval(a, b);
+  const auto a = make_labels(2, x).of_row;
+  const auto b = make_labels(2, y).of_row;
+  const Interval interval = test_f1_difference(a, b, truth, Average::micro).interval;
   const double margin = 1.96 * std::sqrt((0.15 - 0.05 * 0.05) / 1000);
   CHECK(std::abs(interval.low - (0.05 - margin)) < 0.003);
   CHECK(std::abs(interval.high - (0.05 + margin)) < 0.003);
-  on_this_thread([&] { CHECK(micro_f1_difference_interval(a, b).low == interval.low); });
-  CHECK(micro_f1_difference_interval(a, a, {.resamples = 50}).high == 0);
+  with_threads(1, [&] {
+    CHECK(test_f1_difference(a, b, truth, Average::micro).interval.low == interval.low);
+  });
+  CHECK(test_f1_difference(a, a, truth, Average::macro).interval.high == 0);
+}
+
+TEST_CASE("the permutation test matches McNemar's exact one") {
+  // x alone gets 8 documents right and y alone 2, so p = (45 + 10 + 1) / 1024.
+  LabelLists x(100, {0});
+  LabelLists y(100, {0});
+  std::fill_n(y.begin(), 8, Indices{1});
+  std::fill_n(x.begin() + 8, 2, Indices{1});
+  const double p = test_f1_difference(make_labels(2, x).of_row, make_labels(2, y).of_row,
+                                      make_labels(2, LabelLists(100, {0})), Average::micro)
+                       .p;
+  CHECK(std::abs(p - 56.0 / 1024) < 0.012);
 }
 
 TEST_CASE("folds share out every category and keep copies together") {

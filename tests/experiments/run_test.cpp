@@ -124,10 +124,12 @@ TEST_CASE_FIXTURE(Lab, "what is made from the user's SQL follows its tables") {
 
 TEST_CASE_FIXTURE(Lab,
                   "a run that stops keeps its finished steps, and has no tables until it ends") {
-  write("e/grid.toml", replace_all(grid_toml, R"(cost = "")", "cost = 3"));
+  std::string with_view = replace_all(grid_toml, "cost = 0.5", R"(cost = 0.5, view = "")");
+  with_view = replace_all(with_view, R"(cost = "")", R"(cost = "", view = "absent")");
+  write("e/grid.toml", replace_all(with_view, "tag =", "extra-features = '{learner.view}'\ntag ="));
   const Outcome stopped = run("fstore run s.db e/grid.toml");
   CHECK(stopped.status == 1);
-  CHECK(contains(stopped.err, "e/grid.toml:16: train 'bayes-20': --cost is not an option"));
+  CHECK(contains(stopped.err, "e/grid.toml:16: train 'bayes-20': expected 'absent' to be a view"));
   CHECK(plain_sql("s.db", "SELECT count(*) FROM experiment_tables") == "0");
   CHECK(contains(run("fstore verify s.db").out, "has not run to its end"));
 
@@ -166,7 +168,7 @@ TEST_CASE_FIXTURE(Lab, "a slip in the file names its line, before anything is do
   const std::string sound = "[[train]]\nname = 'm'\n";
   const std::pair<std::string, std::string> slips[] = {
       {"lerner = 'svm'", ":3: unknown key 'lerner'"},
-      {"learner = 'smv'", ":3: --learner: expected one of"},
+      {"learner = 'smv'", ":3: learner: expected one of"},
       {"cost = '{c}'", ":3: there is no parameter 'c'"},
       {"cost = []", ":3: expected a list of one value or more"},
       {"cost = [1, 2]", ":1: the model 'm' is made twice"},

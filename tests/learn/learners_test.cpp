@@ -264,7 +264,7 @@ TEST_CASE("every learner explains its scores exactly, alone or in a batch, on an
     const SparseMatrix& matrix = data.examples.matrix;
     const auto classifier = learner->open(learner->fit(data.examples));
     const Scores scores = score_all(*classifier, matrix, categories);
-    on_this_thread([&] { CHECK(scores_of(*learner, data.examples, matrix) == scores); });
+    with_threads(1, [&] { CHECK(scores_of(*learner, data.examples, matrix) == scores); });
     for (std::size_t row = 0; row < 5; ++row) {
       Dense alone(categories, 99);
       classifier->score(matrix[row], alone);

@@ -141,5 +141,5 @@ TEST_CASE("a shorter conditional selection is a prefix of a longer one, on any n
   CHECK(written(collection, select(25, 0)) == Words(words.begin(), words.begin() + 25));
   CHECK(written(collection, select(400, longer[9].score)) ==
         Words(words.begin(), words.begin() + 10));
-  on_this_thread([&] { CHECK(written(collection, select(400, 0)) == words); });
+  with_threads(1, [&] { CHECK(written(collection, select(400, 0)) == words); });
 }

@@ -65,6 +65,7 @@ bool take_step(Store& store, const Experiment& experiment, const Step& step) {
   } else if (find_id(db, kind, step.name)) {
     require_own(db, experiment, kind, step.name);
     if (kind == analysis_kind) remove_analysis(db, experiment, step.name);
+    if (kind == model_kind) delete_with_run(db, kind, step.name);
   }
 
   if (const auto* analysis = std::get_if<AnalysisOptions>(&step.options))

@@ -42,6 +42,7 @@ void refuse_idle_options(const ExportOptions& options, Format chosen) {
   allow("features", is_matrix);
   allow("model", chosen == Format::model || (is_matrix && !options.features));
   allow("category", chosen == Format::libsvm);
+  allow("allow-rare-terms", chosen == Format::model);
   allow("split", chosen != Format::model);
   allow("where", chosen != Format::model);
 }
@@ -103,7 +104,10 @@ OptionList ExportOptions::options() {
                          "For a matrix: this feature set's counts, not a model's weighted vectors",
                          features),
              text_option("category", "NAME", "For LIBSVM: label this category +1 and all else -1",
-                         category)} +
+                         category),
+             flag_option("allow-rare-terms",
+                         "Export a model even if it has words of a single text, or of removed ones",
+                         allow_rare_terms)} +
          documents.options();
 }
 

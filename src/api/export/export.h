@@ -17,6 +17,7 @@ struct ExportOptions {
   std::optional<std::string> features;
   DocumentChoice documents;
   std::optional<std::string> category;
+  bool allow_rare_terms = false;
 
   OptionList options();
 };

@@ -4,6 +4,7 @@
 
 #include "api/export/export.h"
 #include "api/train.h"
+#include "model/rare_terms.h"
 #include "store/format.h"
 #include "store/models.h"
 #include "store/runs.h"
@@ -16,6 +17,21 @@ Model without_training_ids(const Model& model) {
   Parts parts = model.parts();
   parts.put("documents", std::vector<std::int64_t>());
   return Model(std::move(parts));
+}
+
+void refuse_rare_terms(Store& store, const std::string& name, const Model& model) {
+  const Indices rare = features_of_single_texts(model, store.session().all_documents());
+  if (rare.empty()) return;
+  std::string_view otherwise;
+  if (options_of<ModelRun>(store.db(), model_kind, name).recipe.min_documents == 1) {
+    otherwise = "train it with --min-documents 2, which may cost accuracy, or ";
+  } else if (is_stale(store.db(), model_kind, name)) {
+    otherwise = "run fstore retrain, or ";
+  }
+  fail(
+      "the model '{}' has {} that fewer than two distinct texts of the store have, such as '{}'; "
+      "{}pass --allow-rare-terms if such words may leave the store",
+      name, counted(rare.size(), "term"), model.vocabulary().describe(rare[0]).term, otherwise);
 }
 
 }  // namespace
@@ -31,10 +47,8 @@ void export_model(Store& store, const ExportOptions& options, OutputFile& file) 
         name);
   }
   Run run = run_of(store.db(), model_kind, name);
-  if (parse_options<ModelRun>(run.options).recipe.min_documents == 1)
-    send_note(
-        "the model keeps terms that only one document has; "
-        "train it with --min-documents 2 to leave them out");
+  const bool was_exported = run.data_digest.empty();
+  if (!options.allow_rare_terms && !was_exported) refuse_rare_terms(store, name, *model);
 
   Connection fresh(":memory:", SQLite::OPEN_READWRITE);
   fresh.run("PRAGMA page_size = 2048");  // most of its tables are empty, and each takes a page

@@ -1,0 +1,64 @@
+#include "api/retrain.h"
+
+#include <set>
+
+#include "api/evaluate.h"
+#include "api/experiment/stored.h"
+#include "api/select.h"
+
+namespace fstore {
+
+namespace {
+
+class Retrainer {
+ public:
+  explicit Retrainer(Store& store) : store_(store), db_(store.db()) {}
+
+  void redo(const NamedKind& kind, const std::string& name, bool even_if_fresh) {
+    if (!visited_.emplace(kind.noun, name).second) return;
+    const Run run = run_of(db_, kind, name);
+    for (const RunInput& input : inputs_of(db_, run)) {
+      if (input.kind == feature_set_kind.noun) redo(feature_set_kind, input.name, false);
+    }
+    if (!even_if_fresh && !is_stale(db_, kind, name)) return;
+
+    const std::optional<Request> request = request_for(db_, kind.noun, name);
+    at_place(fmt::format("the {} '{}'", kind.noun, name), [&] { make(kind, run); });
+    if (request) save_request(db_, run_of(db_, kind, name), *request);  // its experiment keeps it
+    made.push_back({kind.noun, name});
+  }
+
+  std::vector<RunInput> made;
+
+ private:
+  void make(const NamedKind& kind, const Run& run) {
+    if (kind == feature_set_kind) {
+      select_features(store_, run.name, parse_options<SelectOptions>(run.options));
+    } else {
+      train(store_, {parse_options<ModelRun>(run.options), run.name});
+    }
+  }
+
+  Store& store_;
+  Connection& db_;
+  std::set<std::pair<std::string, std::string>> visited_;
+};
+
+}  // namespace
+
+OptionList RetrainOptions::options() {
+  return {text_option("model", "NAME",
+                      "This model alone, stale or not, with its stale feature sets", model)};
+}
+
+std::vector<RunInput> retrain(Store& store, const RetrainOptions& options) {
+  Retrainer retrainer(store);
+  if (options.model) retrainer.redo(model_kind, *options.model, true);
+  for (const Run& run : options.model ? std::vector<Run>() : all_runs(store.db())) {
+    if (run.kind != analysis_kind.noun) retrainer.redo(named_kind(run.kind), run.name, false);
+  }
+  if (retrainer.made.empty()) note("no feature set or model is older than its data");
+  return retrainer.made;
+}
+
+}  // namespace fstore

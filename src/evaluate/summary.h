@@ -1,0 +1,26 @@
+#pragma once
+
+#include "evaluate/metrics.h"
+#include "evaluate/significance.h"
+
+namespace fstore {
+
+/// What a reader needs in order to judge some metrics. It is worked out from their counts alone.
+struct Summary {
+  /// The 95% Wilson interval, with tp + (fp + fn) / 2 trials, and at most one per document. For
+  /// single-label data that is the usual interval of the accuracy.
+  Interval micro_f1;
+
+  // The figures of giving the commonest category to every document.
+  std::uint32_t commonest;
+  double baseline_micro_f1;
+  double baseline_macro_f1;
+
+  std::uint32_t weakest;    // the category with the lowest F1, among those that have documents
+  Indices never_predicted;  // categories that have documents, and were given to none
+};
+
+/// There must be at least one category.
+Summary summarise(const Metrics& metrics, std::size_t documents);
+
+}  // namespace fstore
