@@ -18,6 +18,10 @@ struct Exporting : Workspace {
   }
 };
 
+double number_after(const std::string& text, const std::string& marker) {
+  return std::stod(text.substr(text.find(marker) + marker.size()));
+}
+
 }  // namespace
 
 TEST_CASE("LIBLINEAR learns from exported vectors, with one label or one category") {

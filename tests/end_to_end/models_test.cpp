@@ -381,7 +381,7 @@ TEST_CASE("what would give misleading figures or labels is refused") {
   here.ok("fstore export s.db --format model -o m.db");
   CHECK(contains(here.refusal("verify m.db"), "an exported model"));
   here.ask("UPDATE labels SET category = 'renamed' WHERE category = 'c0'");
-  CHECK(contains(here.ok("fstore eval s.db").err, "the model does not know"));
+  CHECK(contains(here.ok("fstore eval s.db").err, "no such category: renamed"));
 }
 
 TEST_CASE("a set may be for a category named false, and one that a fold lacks") {
