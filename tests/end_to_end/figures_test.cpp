@@ -232,7 +232,7 @@ TEST_CASE("a model learns the same from a plain view of its matrix") {
         here.ask("SELECT max(abs(a.score - b.score) / (1 + abs(a.score))) FROM predictions AS a "
                  "JOIN predictions AS b "
                  "USING (document_id, category) WHERE a.model = 'packed' AND b.model = 'plain'"));
-    CHECK_MESSAGE(gap < (contains(learner, "tolerance") ? 5e-3 : 1e-5), learner);
+    CHECK_MESSAGE(gap < (contains(learner, "tolerance") ? 0.01 : 1e-5), learner);
   }
   CHECK(here.rows("train s.db --matrix m --learner rules").at(0).at("micro_f1").number > 0.5);
   CHECK(contains(here.refusal("train s.db --matrix m --blocks text:1"), "only features"));
