@@ -74,7 +74,7 @@ IngestSummary Summariser::finish() {
   for (const auto& [label, count] : counts_) counts[now.spelling(label)] += count;
   for (const auto& [name, count] : counts) {
     summary.categories.push_back({std::string(name), count});
-    if (before_.size() > 0 && !before_.by_folded().contains(fold_case(name)))
+    if (before_.size() > 0 && !before_.by_folded().contains(fold_case(name, label_casing(db_))))
       summary.new_categories.emplace_back(name);
   }
   std::ranges::stable_sort(summary.categories, std::greater(), &IngestSummary::Category::documents);
