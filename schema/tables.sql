@@ -5,16 +5,20 @@ CREATE TABLE documents (
   split           TEXT,              -- train, test, unlabelled or any other name; NULL asks for one
   automatic_split INTEGER NOT NULL DEFAULT 0, -- whether the split was chosen by a hash of the text
   awaited_split   TEXT,              -- while it is unlabelled: the split that a label takes it to
-  text_hash       INTEGER,           -- of the title and the text; equal for copies
+  no_category     INTEGER NOT NULL DEFAULT 0, -- 1 if it is an example of none of the categories
+  text_hash       INTEGER,           -- of the title and the text, exactly as they are
+  copy_hash       INTEGER,           -- the same, whatever their case, spacing and Unicode form
   source          TEXT,              -- the file that it came from
-  digest          INTEGER,           -- of the row as it was ingested
+  digest          INTEGER,           -- of the row that it was last ingested from
+  earlier_digests TEXT,              -- of the rows before that one, separated by spaces
   labels_digest   INTEGER,           -- of the labels that a file last gave it
   meta            TEXT,              -- the file's other columns, as a JSON object
   title           TEXT DEFAULT '',
   text            TEXT DEFAULT ''    -- last, so that reading the rest need not step over it
 );
 
-CREATE INDEX documents_by_split ON documents (split, id, text_hash);
+CREATE INDEX documents_by_split ON documents (split, id, text_hash, copy_hash);
+CREATE INDEX documents_by_copy ON documents (copy_hash);
 
 CREATE TABLE labels (
   -- One row per label of a document. Write to it freely.
@@ -24,6 +28,22 @@ CREATE TABLE labels (
 ) WITHOUT ROWID;
 
 CREATE INDEX labels_by_category ON labels (category);
+
+CREATE TABLE meta_columns (
+  -- The type that ingest gives each column of documents.meta.
+  name TEXT PRIMARY KEY,
+  type TEXT NOT NULL -- number, text, or unknown while it has had neither
+) WITHOUT ROWID;
+
+CREATE TABLE removals (
+  -- Salted hashes of what fstore remove took out, by which ingest keeps it out.
+  hash INTEGER PRIMARY KEY
+);
+
+CREATE TABLE removal_salt (
+  -- One random number, drawn at the first removal.
+  salt INTEGER NOT NULL
+);
 
 CREATE TABLE edits (
   -- What has changed in documents and labels since the last fstore command. Filled by triggers.

@@ -27,6 +27,7 @@ CREATE TRIGGER fstore_document_updated AFTER UPDATE ON documents BEGIN
   WHERE NEW.id <> OLD.id OR NEW.title IS NOT OLD.title OR NEW.text IS NOT OLD.text
   UNION ALL SELECT NEW.id, 'text', NULL WHERE NEW.id <> OLD.id
   UNION ALL SELECT NEW.id, 'split', OLD.split WHERE NEW.split IS NOT OLD.split
+  UNION ALL SELECT NEW.id, 'labels', NULL WHERE NEW.no_category IS NOT OLD.no_category
   UNION ALL SELECT NEW.id, 'meta', NULL WHERE NEW.meta IS NOT OLD.meta
     -- Through a unique index of the user's, any update may have displaced a document.
     OR EXISTS (SELECT 1 FROM sqlite_master

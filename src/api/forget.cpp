@@ -8,6 +8,7 @@
 #include "store/documents.h"
 #include "store/models.h"
 #include "store/refresh.h"
+#include "store/removals.h"
 #include "text/analyzer_pool.h"
 
 namespace fstore {
@@ -104,7 +105,7 @@ void forget_documents(Store& store, Dataset& documents) {
   const std::vector<StoredAnalysis> analyses = all_analyses(db);
   for (const StoredAnalysis& stored : analyses) documents.corpus(stored.analysis);  // while it can
 
-  delete_documents(db, documents.ids);
+  remove_documents(db, documents.ids);
   refresh(db);
 
   Words all_lost;

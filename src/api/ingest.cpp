@@ -42,7 +42,7 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
                                         const IngestOptions& options, Summariser& summariser) {
   constexpr std::size_t batch_bytes = 1 << 20;
   constexpr std::size_t batch_records = 1024;
-  DocumentWriter writer(store.db(), options.update);
+  DocumentWriter writer(store.db(), {options.update, options.restore_removed});
   Keyer keyer(options.prefix);
   Progress progress("reading documents");
   std::vector<KeyedRecord> filling;
@@ -64,11 +64,12 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
     filling.push_back(keyer.keyed(std::move(record)));
     if (bytes >= batch_bytes || filling.size() >= batch_records) hand_over();
   };
-  read_records(paths, options.read, Purpose::ingest, take, send_note, &columns);
+  const Purpose purpose = options.update ? Purpose::update : Purpose::ingest;
+  read_records(paths, options.read, purpose, take, send_note, &columns);
   hand_over();
   background.wait();
   save_column_names(store.db(), columns);
-  return std::move(writer.outcome());
+  return writer.finish();
 }
 
 void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
@@ -78,12 +79,19 @@ void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
   note(outcome.dropped_labels, "label", "replaced or removed");
   note(outcome.kept_fixes, "document", "kept labels edited in SQL, as the file's have not changed");
   note(outcome.kept_for_new_text, "document", "got a new text and kept the old labels");
+  note(outcome.kept_out, "row",
+       "kept out because of fstore remove; --restore-removed lets removed documents back in");
+  if (!outcome.now_text.empty()) {
+    send_note(fmt::format(
+        "meta now holds text in place of numbers under {}, as the new values are not all numbers",
+        some_of(outcome.now_text)));
+  }
   if (outcome.added.empty()) return;
   note(count_known_texts(store.db(), outcome.added), "new document",
        "had a text that the store already held; fstore audit lists copies");
 }
 
-void report(Store& store, const DocumentWriter::Outcome& outcome, std::size_t negatives) {
+void report(Store& store, const DocumentWriter::Outcome& outcome) {
   std::vector<std::string> splits;
   for (const auto& [split, count] : outcome.by_split) {
     if (count != 0) splits.push_back(counted(count, split, split));
@@ -96,8 +104,9 @@ void report(Store& store, const DocumentWriter::Outcome& outcome, std::size_t ne
   send_note(message);
   note_surprises(store, outcome);
 
-  if (negatives != 0)
-    note("{} with no label: taken to be in none of the categories", counted(negatives, "document"));
+  if (outcome.negatives != 0)
+    note("{} with no label: taken to be in none of the categories",
+         counted(outcome.negatives, "document"));
   const auto waiting = outcome.by_split.find(unlabelled_split);
   if (waiting != outcome.by_split.end() && waiting->second != 0)
     note("{} with no label: taken to be not labelled yet", counted(waiting->second, "document"));
@@ -118,6 +127,8 @@ OptionList IngestOptions::options() {
              flag_option("update", "Replace documents whose key the store has with other content",
                          update),
              flag_option("dry-run", "Show the columns and categories, and store nothing", dry_run),
+             flag_option("restore-removed", "Store documents even if fstore remove took them out",
+                         restore_removed),
              text_option("prefix", "TEXT",
                          "Put this before every key, to keep two files' ids apart", prefix)} +
          of_analysis;
@@ -133,7 +144,6 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
   const std::vector<StoredAnalysis> analyses = all_analyses(db);
 
   DocumentWriter::Outcome outcome;
-  std::size_t negatives = 0;
   IngestSummary summary;
   {
     // The user's triggers must fire, and may edit any row.
@@ -141,11 +151,7 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
     const WithoutChecks unchecked(db, by_edits || options.update);
     Summariser summariser(db);
     outcome = store_documents(store, paths, options, summariser);
-    const std::vector<std::string> moved_from = settle_blank_labels(db, outcome.blank);
-    for (const std::string& split : moved_from) --outcome.by_split[split];
-    outcome.by_split[std::string(unlabelled_split)] += moved_from.size();
-    negatives = outcome.blank.size() - moved_from.size();
-    if (outcome.added.size() + outcome.updated + outcome.unchanged == 0) {
+    if (outcome.added.size() + outcome.updated + outcome.unchanged + outcome.kept_out == 0) {
       fail("{}: found no documents", join(paths, ", "));
     }
     summary = summariser.finish();
@@ -167,7 +173,7 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
     }
   }
   refresh(db);
-  report(store, outcome, negatives);
+  report(store, outcome);
   return {std::move(outcome), CategoryNames(db).size(), std::move(summary)};
 }
 

@@ -11,6 +11,7 @@ struct IngestOptions {
   ReadOptions read;
   bool update = false;
   bool dry_run = false;  // roll the store back, and only tell what would be stored
+  bool restore_removed = false;
   std::string prefix;
   AnalysisOptions analysis;     // of a new store's analysis `default`
   bool check_analysis = false;  // refuse a store whose `default` is another

@@ -71,10 +71,13 @@ IngestSummary Summariser::finish() {
   IngestSummary summary{columns_};
   CategoryNames now(db_);
   std::map<std::string_view, std::size_t> counts;
-  for (const auto& [label, count] : counts_) counts[now.spelling(label)] += count;
+  // A row that was passed over may name a category that the store does not have.
+  CategoryNames spellings(db_);
+  for (const auto& [label, count] : counts_) counts[spellings.spelling(label)] += count;
   for (const auto& [name, count] : counts) {
     summary.categories.push_back({std::string(name), count});
-    if (before_.size() > 0 && !before_.by_folded().contains(fold_case(name, label_casing(db_))))
+    if (before_.size() > 0 && db_.integer("SELECT 1 FROM labels WHERE category = ?", name) &&
+        !before_.by_folded().contains(fold_case(name, label_casing(db_))))
       summary.new_categories.emplace_back(name);
   }
   std::ranges::stable_sort(summary.categories, std::greater(), &IngestSummary::Category::documents);

@@ -87,10 +87,14 @@ TrainResult train(Store& store, const TrainOptions& options) {
                : evaluate_held_out(std::move(trained), recipe.assign, training);
   if (!has_test && evaluation.documents != 0)
     note("there is no labelled test split, so these figures are from held-out training documents");
+  if (const std::size_t copies =
+          has_test ? count_copies(*training, *store.session().split("test")) : 0)
+    note("{} of training texts, which flatters these figures",
+         counted(copies, "test text is a copy", "test texts are copies"));
   if (options.all) {
     if (has_test) evaluation.basis = "held out from a fit on the training split alone";
     training = store.session().documents_where(
-        "split IN ('train', 'test') OR id IN (SELECT document_id FROM labels)");
+        "split IN ('train', 'test') OR no_category OR id IN (SELECT document_id FROM labels)");
     result.model = train_model(recipe, training, catalog, probabilities).model;
   }
 

@@ -177,15 +177,23 @@ void Table::start(bool whole) {
   held_bytes_ = 0;
 }
 
+/// Export marks an example of none of the categories in this way.
+bool Table::says_no_category(const Row& row, std::size_t position) const {
+  return names_[position] == "no_category" && row.cells[position] == "true";
+}
+
 std::string Table::meta_of(const Row& row) const {
   std::string meta;
   for (std::size_t i = 0; i < meta_keys_.size(); ++i) {
     const std::size_t position = columns_.others[i];
     const std::string& cell = row.cells[position];
-    if (cell.empty()) continue;
+    if (cell.empty() || says_no_category(row, position)) continue;
     const bool is_json = row.holds_json(position);
     // As export writes it.
-    if (is_json && meta_keys_.size() == 1 && names_[position] == "meta" && cell.starts_with('{'))
+    if (is_json && names_[position] == "meta" && cell.starts_with('{') &&
+        std::ranges::all_of(columns_.others, [&](std::size_t other) {
+          return other == position || names_[other] == "no_category";
+        }))
       return cell;
     meta += meta.empty() ? '{' : ',';
     meta += meta_keys_[i] + ':';
@@ -237,6 +245,9 @@ void Table::emit(Row& row) {
     if (!rejected) missing_labels_ += read_labels(row, columns_.label, record, sink_) * !predicting;
   } catch (const Error&) {
     if (!predicting) throw;  // a prediction needs no label
+  }
+  for (const std::size_t position : columns_.others) {
+    if (says_no_category(row, position)) record.in_no_category = record.labels.empty();
   }
   record.meta = meta_of(row);
   for (const Column& text : columns_.text) {

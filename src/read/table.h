@@ -40,6 +40,7 @@ class Table {
   bool reads_sample(const StringMap& options) const;
   void emit(Row& row);
   bool repeats_header(const Row& row) const;
+  bool says_no_category(const Row& row, std::size_t position) const;
   std::string meta_of(const Row& row) const;
   void merge(Record&& record);
   void pass_on(Record&& record);

@@ -5,6 +5,7 @@
 
 #include "base/interner.h"
 #include "base/parallel.h"
+#include "store/format.h"
 
 namespace fstore {
 
@@ -94,13 +95,21 @@ Extras load_extras(Database db, const std::string& view, std::span<const std::in
 
 }  // namespace
 
+std::string_view dataset_columns(Database db) {
+  // The extension reads a store of format 1 without upgrading it.
+  return format_of(db) == 1 ? "id, text_hash, text_hash" : "id, text_hash, copy_hash";
+}
+
 std::shared_ptr<Dataset> load_dataset(Database db, Query documents,
                                       std::shared_ptr<CorpusLoader> loader) {
   auto dataset = std::make_shared<Dataset>();
+  std::vector<TextHashes> hashes;
   while (documents.next()) {
     dataset->ids.push_back(documents.integer(0));
-    dataset->text_hashes.push_back(documents.integer(1));
+    hashes.push_back({static_cast<std::uint64_t>(documents.integer(1)),
+                      static_cast<std::uint64_t>(documents.integer(2))});
   }
+  dataset->set_hashes(std::move(hashes));
   const std::span<const std::int64_t> ids = dataset->ids;
   dataset->labels = load_labels(db, ids);
   dataset->load_corpus = [ids, loader = std::move(loader)](const Analysis& analysis) {

@@ -5,8 +5,8 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/hash.h"
-#include "store/splits.h"
-#include "text/corpus.h"
+#include "base/strings.h"
+#include "store/labels.h"
 
 namespace fstore {
 
@@ -20,12 +20,18 @@ std::string place_of(const Record& record) {
   return record.line == 0 ? *record.source : fmt::format("{}:{}", *record.source, record.line);
 }
 
-std::string_view split_for(const KeyedRecord& record) {
-  const bool usual = record.split == "train" || record.split == "test";
-  if (record.split.empty() || record.split == unlabelled_split) {
-    return record.labels.empty() ? unlabelled_split : automatic_split(record.text_hash);
-  }
-  return usual && !record.has_label_column ? unlabelled_split : record.split;
+bool is_labelled(const Record& record) { return record.in_no_category || !record.labels.empty(); }
+
+Placement placement_of(const KeyedRecord& record, bool labelled) {
+  return first_placement(record.split, labelled, record.has_label_column, record.hashes);
+}
+
+std::string_view unless_blank(std::string_view given, std::string_view stored) {
+  return trim(given).empty() ? stored : given;
+}
+
+bool lacks_text_column(const Record& record) {
+  return record.taken && std::ranges::count(*record.taken, "text", &ColumnName::option) == 0;
 }
 
 }  // namespace
@@ -38,12 +44,13 @@ Keyer::~Keyer() = default;
 
 KeyedRecord Keyer::keyed(Record&& record) {
   KeyedRecord row{std::move(record)};
-  row.text_hash = hash_text({row.title, row.text});
-  const std::uint64_t content = hash_bytes(row.meta, hash_bytes(row.split, row.text_hash));
+  row.hashes = TextHashes::of({row.title, row.text});
+  const std::uint64_t content = hash_bytes(row.meta, hash_bytes(row.split, row.hashes.exact));
   std::uint64_t labels = 0;  // a sum, so that their order does not matter
   for (const std::string& label : row.labels) labels += hash_bytes(label);
   row.labels_digest = labels;
-  row.digest = mix(content + labels);
+  row.plain_digest = mix(content + labels);
+  row.digest = row.in_no_category ? mix(row.plain_digest) : row.plain_digest;
   if (row.key.empty()) row.key = fmt::format("{:016x}-{}", content, ++(*repeats_)[content]);
   row.key.insert(0, prefix_);
   row.key_hash = hash_bytes(row.key);
@@ -52,9 +59,18 @@ KeyedRecord Keyer::keyed(Record&& record) {
 
 struct DocumentWriter::KeyHashes : boost::unordered_flat_set<std::uint64_t> {};
 
-DocumentWriter::DocumentWriter(Connection& db, bool update)
+/// What a row can change in a stored document.
+struct DocumentWriter::Version {
+  std::string title, text, meta;
+  std::string split;  // or the one that it awaits
+  Labelling labelling;
+
+  bool operator==(const Version&) const = default;
+};
+
+DocumentWriter::DocumentWriter(Connection& db, Options options)
     : db_(db),
-      update_(update),
+      options_(options),
       first_new_id_(
           1 + db.integer("SELECT max(ifnull((SELECT max(id) FROM documents), 0), "
                          "ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'documents'), 0))")
@@ -62,12 +78,21 @@ DocumentWriter::DocumentWriter(Connection& db, bool update)
       was_empty_(!db.integer("SELECT 1 FROM documents")),
       seen_keys_(std::make_unique<KeyHashes>()),
       categories_(db),
-      find_(db.query("SELECT id, digest, source FROM documents WHERE key = ?")),
-      documents_(db,
-                 "documents (id, key, split, automatic_split, awaited_split, text_hash, source, "
-                 "digest, labels_digest, meta, title, text)",
-                 12),
-      labels_(db, "labels (document_id, category)", 2) {}
+      meta_(db),
+      removals_(db),
+      find_(db.query("SELECT id, source, printf('%s %s', digest, earlier_digests) FROM documents "
+                     "WHERE key = ?")),
+      documents_(
+          db,
+          "documents (id, key, split, automatic_split, awaited_split, no_category, text_hash, "
+          "copy_hash, source, digest, labels_digest, meta, title, text)",
+          14),
+      labels_(db, "labels (document_id, category)", 2) {
+  if (!was_empty_) return;
+  // Making an index of hashes in one go is faster than keeping it up row by row.
+  copy_index_ = db.text("SELECT sql FROM sqlite_schema WHERE name = 'documents_by_copy'");
+  if (copy_index_) db.run("DROP INDEX documents_by_copy");
+}
 
 DocumentWriter::~DocumentWriter() = default;
 
@@ -79,30 +104,37 @@ bool DocumentWriter::may_be_stored(const KeyedRecord& record) {
 
 void DocumentWriter::write(std::span<const KeyedRecord> records) {
   for (const KeyedRecord& record : records) {
-    if (!may_be_stored(record) || !find_.with(record.key).next()) {
-      add(record);
-      continue;
-    }
-    const std::int64_t id = find_.integer(0);
-    const bool met_before = id >= first_new_id_ || (update_ && !matched_.insert(id).second);
-    if (!find_.is_null(1) && find_.integer(1) == record.digest) {
-      ++outcome_.unchanged;
-    } else if (met_before) {
+    if (may_be_stored(record) && find_.with(record.key).next()) {
+      meet_again(record);
+    } else if (stays_out(record)) {
+      ++outcome_.kept_out;
+    } else if (options_.update && lacks_text_column(record)) {
       fail(
-          "{}: an earlier row of {} has the id '{}' too, with other content; ingest each file with "
-          "its own --prefix, or pass --id none; if each label has a row, sort the rows by id",
-          place_of(record), find_.text(2), record.key);
-    } else if (update_) {
-      replace(id, record);
+          "{}: no stored document has the id '{}', and the file has no text to make one of; "
+          "correct the id, or pass the --prefix that the documents were ingested with",
+          place_of(record), record.key);
     } else {
-      fail(
-          "{}: the store has other content under the key '{}', from {}; "
-          "pass --update to replace it, or --prefix NAME to keep both",
-          place_of(record), record.key, find_.is_null(2) ? "plain SQL" : find_.text(2));
+      add(record);
     }
-    find_.reset();
   }
   flush();
+}
+
+DocumentWriter::Outcome DocumentWriter::finish() {
+  if (copy_index_) db_.run(*copy_index_);
+  outcome_.now_text = meta_.finish();
+  const auto last_edit = db_.integer("SELECT max(rowid) FROM edits").value_or(0);
+  std::vector<Move> moves = settle_blank_labels(db_, blank_);
+  outcome_.negatives += blank_.size() - moves.size();
+  std::ranges::move(settle_newcomers(db_, std::move(newcomers_)), std::back_inserter(moves));
+  for (const auto& [from, to] : moves) {
+    --outcome_.by_split[from];
+    ++outcome_.by_split[to];
+  }
+  // Or `refresh` would take these moves for the user's choice of a split.
+  db_.run("DELETE FROM edits WHERE rowid > ? AND changed = 'split' AND document_id >= ?", last_edit,
+          first_new_id_);
+  return std::move(outcome_);
 }
 
 void DocumentWriter::flush() {
@@ -110,63 +142,121 @@ void DocumentWriter::flush() {
   labels_.flush();
 }
 
+bool DocumentWriter::stays_out(const KeyedRecord& record) {
+  const Removals::Row row{record.key, record.digest, record.hashes.normalised};
+  if (!options_.restore_removed) return removals_.holds(row, options_.update);
+  removals_.forget(row);
+  return false;
+}
+
 void DocumentWriter::add(const KeyedRecord& record) {
   const std::int64_t id = first_new_id_ + outcome_.added.size();
-  const std::string_view split = split_for(record);
-  const bool given = !record.split.empty() && record.split != unlabelled_split;
-  const std::string_view awaited =
-      given && split != record.split ? record.split : std::string_view();
-  documents_.add(id, record.key, split, std::int64_t{!given}, text_or_null(awaited),
-                 record.text_hash, *record.source, record.digest, record.labels_digest,
-                 text_or_null(record.meta), record.title, record.text);
+  const bool labelled = is_labelled(record);
+  const auto [split, awaited, automatic] = placement_of(record, labelled);
+  const std::string meta = meta_.typed(id, record.meta);
+  documents_.add(id, record.key, split, std::int64_t{automatic}, text_or_null(awaited),
+                 std::int64_t{record.in_no_category},
+                 static_cast<std::int64_t>(record.hashes.exact),
+                 static_cast<std::int64_t>(record.hashes.normalised), *record.source, record.digest,
+                 record.labels_digest, text_or_null(meta), record.title, record.text);
   add_labels(id, record);
   outcome_.added.push_back(id);
-  outcome_.text_hashes += record.text_hash;
+  outcome_.text_hashes += record.hashes.exact;
+  if (record.in_no_category) ++outcome_.negatives;
   const auto known = outcome_.by_split.find(split);
   ++(known != outcome_.by_split.end() ? known->second : outcome_.by_split[std::string(split)]);
-  if (record.labels.empty() && (split == "train" || split == "test")) outcome_.blank.push_back(id);
+  if (labelled && automatic) newcomers_.push_back({id, record.hashes});
+  if (!labelled && (split == "train" || split == "test")) blank_.push_back(id);
 }
 
-void DocumentWriter::replace(std::int64_t id, const KeyedRecord& record) {
-  find_.reset();
-  update_labels(id, record);
-  // The triggers log this as they would any edit. What the file does not give is left as it is.
-  db_.run(
-      "UPDATE documents SET source = ?2, digest = ?3, "
-      "title = ?5, text = ?6, split = iif(?1 = '' OR ?1 = ?7 AND id IN (SELECT document_id "
-      "FROM labels), split, ?1), meta = CASE WHEN ?4 = '' THEN meta "
-      "WHEN json_valid(meta) THEN json_patch(meta, ?4) ELSE ?4 END WHERE id = ?8",
-      record.split, *record.source, record.digest, record.meta, record.title, record.text,
-      unlabelled_split, id);
-  ++outcome_.updated;
-}
-
-/// Labels that were fixed in SQL stay for as long as the file gives what it gave before.
-void DocumentWriter::update_labels(std::int64_t id, const KeyedRecord& record) {
-  std::set<std::string> stored;
-  for (Statement own = db_.query("SELECT category FROM labels WHERE document_id = ?", id);
-       own.next();)
-    stored.emplace(own.text(0));
-  std::set<std::string> given;
-  for (const std::string& label : record.labels) given.emplace(categories_.spelling(label));
-  const auto differs = [&](std::string_view column, std::int64_t value) {
-    return db_.integer(fmt::format("SELECT {} FROM documents WHERE id = ?", column), id) != value;
+/// `find_` is at the stored document.
+void DocumentWriter::meet_again(const KeyedRecord& record) {
+  const std::int64_t id = find_.integer(0);
+  const std::string source(find_.is_null(1) ? "plain SQL" : find_.text(1));
+  const auto has_seen = [&](std::int64_t digest) {
+    return is_one_of(std::to_string(digest), find_.text(2));
   };
-
-  if (!record.has_label_column || !differs("labels_digest", record.labels_digest)) {
-    if (stored == given) return;
-    if (record.has_label_column) ++outcome_.kept_fixes;
-    if (!stored.empty() && differs("text_hash", record.text_hash)) ++outcome_.kept_for_new_text;
+  // Format 1 did not tell a row of no category from a blank one, so only an update takes it as new.
+  const bool seen = has_seen(record.digest) || (!options_.update && has_seen(record.plain_digest));
+  find_.reset();
+  const bool met_before = id >= first_new_id_ || (options_.update && !matched_.insert(id).second);
+  if (seen) {
+    ++outcome_.unchanged;
     return;
   }
-  db_.run("UPDATE documents SET labels_digest = ? WHERE id = ?", record.labels_digest, id);
-  for (const std::string& label : stored) {
-    if (given.erase(label) != 0) continue;
-    db_.run("DELETE FROM labels WHERE document_id = ? AND category = ?", id, label);
-    ++outcome_.dropped_labels;
+  if (met_before) {
+    fail(
+        "{}: an earlier row of {} has the id '{}' too, with other content; ingest each file with "
+        "its own --prefix, or pass --id none; if each label has a row, sort the rows by id",
+        place_of(record), source, record.key);
   }
-  for (const std::string& label : given)
-    db_.run("INSERT INTO labels (document_id, category) VALUES (?, ?)", id, label);
+  const Version stored = stored_version(id);
+  const Version wanted = updated_version(id, stored, record);
+  if (wanted != stored && !options_.update) {
+    fail(
+        "{}: the store has other content under the key '{}', from {}; "
+        "pass --update to replace it, or --prefix NAME to keep both",
+        place_of(record), record.key, source);
+  }
+  replace(id, stored, wanted, record);
+  ++(wanted == stored ? outcome_.unchanged : outcome_.updated);
+}
+
+DocumentWriter::Version DocumentWriter::stored_version(std::int64_t id) {
+  Statement row = db_.query(
+      "SELECT title, text, meta, ifnull(awaited_split, split) FROM documents WHERE id = ?", id);
+  row.next();
+  return {std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2)),
+          std::string(row.text(3)), stored_labelling(db_, id)};
+}
+
+/// What the row leaves blank stays as it is. So do labels that were fixed in SQL, for as long as
+/// files give the labels that they gave before.
+DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const Version& stored,
+                                                        const KeyedRecord& record) {
+  Version wanted{std::string(unless_blank(record.title, stored.title)),
+                 std::string(unless_blank(record.text, stored.text)),
+                 meta_.merged(id, stored.meta, record.meta),
+                 placement_of(record, false).automatic ? stored.split : record.split,
+                 stored.labelling};
+  Labelling given{{}, record.in_no_category};
+  for (const std::string& label : record.labels)
+    given.categories.emplace(categories_.spelling(label));
+  if (given == stored.labelling) return wanted;
+
+  const bool given_before =
+      db_.integer("SELECT labels_digest FROM documents WHERE id = ?", id) == record.labels_digest &&
+      // A blank and "no category" have one digest, so the latter is news to an unlabelled document.
+      (stored.labelling.is_labelled() || !given.no_category);
+  if (given.is_labelled() && !given_before) {
+    wanted.labelling = std::move(given);
+    return wanted;
+  }
+  if (given.is_labelled()) ++outcome_.kept_fixes;
+  if (stored.labelling.is_labelled() &&
+      (wanted.text != stored.text || wanted.title != stored.title))
+    ++outcome_.kept_for_new_text;
+  return wanted;
+}
+
+/// The triggers log this as they would any edit.
+void DocumentWriter::replace(std::int64_t id, const Version& stored, const Version& wanted,
+                             const KeyedRecord& record) {
+  const auto set = [&](std::string_view column, const std::string& value) {
+    db_.run(fmt::format("UPDATE documents SET {} = ? WHERE id = ?", column), value, id);
+  };
+  db_.run(
+      "UPDATE documents SET earlier_digests = trim(printf('%s %s', earlier_digests, digest)), "
+      "digest = ?, labels_digest = iif(?, ?, labels_digest) WHERE id = ?",
+      record.digest, is_labelled(record), record.labels_digest, id);
+  if (wanted.title != stored.title) set("title", wanted.title);
+  if (wanted.text != stored.text) set("text", wanted.text);
+  if (wanted.meta != stored.meta) set("meta", wanted.meta);
+  if (wanted != stored && !record.text.empty()) set("source", *record.source);
+  if (wanted.split != stored.split)
+    give_split(db_, id, placement_of(record, wanted.labelling.is_labelled()));
+  if (wanted.labelling != stored.labelling)
+    outcome_.dropped_labels += relabel(db_, id, wanted.labelling);
 }
 
 void DocumentWriter::add_labels(std::int64_t id, const Record& record) {

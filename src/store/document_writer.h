@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -10,13 +11,17 @@
 #include "read/read.h"
 #include "store/bulk_insert.h"
 #include "store/categories.h"
+#include "store/meta.h"
+#include "store/removals.h"
+#include "store/splits.h"
 
 namespace fstore {
 
 /// A record with its identity worked out.
 struct KeyedRecord : Record {
-  std::int64_t text_hash = 0;
-  std::int64_t digest = 0;  // of all that the row says
+  TextHashes hashes;
+  std::int64_t digest = 0;        // of all that the row says
+  std::int64_t plain_digest = 0;  // the same, leaving out `in_no_category`
   std::int64_t labels_digest = 0;
   std::uint64_t key_hash = 0;
 };
@@ -37,48 +42,67 @@ class Keyer {
   std::unique_ptr<Repeats> repeats_;
 };
 
-/// Stores documents and labels. A row that was ingested before is passed over, so that labels fixed
-/// since then survive. A known key with other content is refused, unless `update` is set.
+/// Stores documents and labels. A row that was ever ingested before is passed over, so that what
+/// was fixed or updated since then survives.
 class DocumentWriter {
  public:
+  struct Options {
+    bool update = false;           // otherwise a known key with other content is refused
+    bool restore_removed = false;  // otherwise a removed document is kept out
+  };
+
   struct Outcome {
     std::vector<std::int64_t> added;
     std::map<std::string, std::size_t, std::less<>> by_split;  // of those added
-    std::vector<std::int64_t> blank;  // added to train or test with no label
-    std::uint64_t text_hashes = 0;    // their sum
+    std::size_t negatives = 0;                                 // added as examples of no category
+    std::uint64_t text_hashes = 0;                             // the sum over those added
     std::size_t unchanged = 0;
     std::size_t updated = 0;
+    std::size_t kept_out = 0;           // rows of removed documents
     std::size_t dropped_labels = 0;     // that updated documents had, and have no longer
     std::size_t kept_fixes = 0;         // updated documents whose labels stay unlike the file's
     std::size_t kept_for_new_text = 0;  // those with a new text and labels that it did not bring
+    std::vector<std::string> now_text;  // columns of `meta` that held numbers before
   };
 
-  DocumentWriter(Connection& db, bool update);
+  DocumentWriter(Connection& db, Options options);
   ~DocumentWriter();
 
   void write(std::span<const KeyedRecord> records);
-  Outcome& outcome() { return outcome_; }
+
+  /// Settles the splits and the types in `meta`, which depend on all the rows. Call it once.
+  Outcome finish();
 
  private:
   struct KeyHashes;
+  struct Version;
 
   bool may_be_stored(const KeyedRecord& record);
   void add(const KeyedRecord& record);
-  void replace(std::int64_t id, const KeyedRecord& record);
-  void update_labels(std::int64_t id, const KeyedRecord& record);
+  bool stays_out(const KeyedRecord& record);
+  void meet_again(const KeyedRecord& record);
+  Version stored_version(std::int64_t id);
+  Version updated_version(std::int64_t id, const Version& stored, const KeyedRecord& record);
+  void replace(std::int64_t id, const Version& stored, const Version& wanted,
+               const KeyedRecord& record);
   void add_labels(std::int64_t id, const Record& record);
   void flush();
 
   Connection& db_;
-  bool update_;
+  Options options_;
   std::int64_t first_new_id_;
   bool was_empty_;
   std::unique_ptr<KeyHashes> seen_keys_;
   CategoryNames categories_;
+  MetaTypes meta_;
+  Removals removals_;
   Statement find_;
   BulkInsert documents_;
   BulkInsert labels_;
   std::set<std::int64_t> matched_;  // old documents that an update has met already
+  std::vector<Newcomer> newcomers_;
+  std::vector<std::int64_t> blank_;        // added to train or test with a blank label
+  std::optional<std::string> copy_index_;  // its SQL, while it is dropped
   Outcome outcome_;
 };
 

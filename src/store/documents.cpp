@@ -2,6 +2,7 @@
 
 #include "read/names.h"
 #include "store/splits.h"
+#include "store/text_batch.h"
 
 namespace fstore {
 
@@ -22,13 +23,13 @@ void require_split(Connection& db, const std::string& name) {
 }
 
 DocumentReader::DocumentReader(Connection& db)
-    : row_(db.query(
-          "SELECT ifnull(key, id), split, title, text, meta FROM documents WHERE id = ?")) {}
+    : row_(db.query("SELECT ifnull(key, id), split, title, text, meta, no_category FROM documents "
+                    "WHERE id = ?")) {}
 
 StoredDocument DocumentReader::operator[](std::int64_t id) {
   row_.with(id).next();
   const auto meta = row_.is_null(4) ? std::nullopt : std::optional(row_.text(4));
-  return {id, row_.text(0), row_.text(1), row_.text(2), row_.text(3), meta};
+  return {id, row_.text(0), row_.text(1), row_.text(2), row_.text(3), meta, row_.integer(5) != 0};
 }
 
 std::vector<std::int64_t> ids_from(Statement rows) {
@@ -56,21 +57,39 @@ std::uint64_t texts_digest(Connection& db) {
   return digest;
 }
 
-std::size_t count_known_texts(Connection& db, std::span<const std::int64_t> added) {
-  const std::int64_t affordable = 50'000 + 20 * std::ssize(added);
-  const auto earlier = db.integer("SELECT ?1 - min(id) FROM documents", added[0]).value_or(0);
-  if (earlier == 0 || earlier > affordable) return 0;
-  return db
-      .integer(
-          "SELECT count(*) FROM documents WHERE id >= ?1 AND text_hash IN "
-          "(SELECT text_hash FROM documents WHERE +id < ?1)",
-          added[0])
-      .value_or(0);
+void hash_texts(Connection& db, std::span<const std::int64_t> ids) {
+  Statement update = db.query(
+      "UPDATE documents SET text_hash = ?1, copy_hash = ?2 "
+      "WHERE id = ?3 AND (text_hash, copy_hash) IS NOT (?1, ?2)");
+  BatchReader reader(db, ids);
+  for (TextBatch batch; reader.fill(batch); batch = {}) {
+    const std::vector<Text> texts = batch.texts();
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      const TextHashes hashes = TextHashes::of(texts[i]);
+      update.with(hashes.exact, hashes.normalised, batch.ids[i]).run();
+    }
+  }
 }
 
-void delete_documents(Connection& db, std::span<const std::int64_t> ids) {
-  Statement erase = db.query("DELETE FROM documents WHERE id = ?");
-  for (const std::int64_t id : ids) erase.with(id).run();
+void hash_copies(Connection& db) {
+  Statement update = db.query("UPDATE documents SET copy_hash = ? WHERE id = ?");
+  const std::vector<std::int64_t> ids = all_document_ids(db);
+  BatchReader reader(db, ids);
+  for (TextBatch batch; reader.fill(batch); batch = {}) {
+    const std::vector<Text> texts = batch.texts();
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      update.with(hash_normalised(texts[i]), batch.ids[i]).run();
+  }
+}
+
+std::size_t count_known_texts(Connection& db, std::span<const std::int64_t> added) {
+  if (!db.integer("SELECT 1 FROM documents WHERE id < ?", added[0])) return 0;
+  return db
+      .integer(
+          "SELECT count(*) FROM documents AS d WHERE id >= ?1 AND EXISTS "
+          "(SELECT 1 FROM documents WHERE copy_hash = d.copy_hash AND id < ?1)",
+          added[0])
+      .value_or(0);
 }
 
 }  // namespace fstore

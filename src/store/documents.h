@@ -31,6 +31,7 @@ struct StoredDocument {
   std::string_view key;  // or else the id
   std::string_view split, title, text;
   std::optional<std::string_view> meta;
+  bool no_category;
 };
 
 class DocumentReader {
@@ -53,10 +54,13 @@ std::vector<std::string> all_categories(Connection& db);
 /// The sum of all the texts' hashes.
 std::uint64_t texts_digest(Connection& db);
 
-/// How many of the documents just added have the text of an earlier one. Finding out takes a pass
-/// over the store, so the answer is 0 for a small addition to a large store, which must stay cheap.
-std::size_t count_known_texts(Connection& db, std::span<const std::int64_t> added);
+/// Brings `text_hash` and `copy_hash` up to date for those documents.
+void hash_texts(Connection& db, std::span<const std::int64_t> ids);
 
-void delete_documents(Connection& db, std::span<const std::int64_t> ids);
+/// Fills in `copy_hash` for a store of format 1. It leaves `text_hash` for `check` to judge.
+void hash_copies(Connection& db);
+
+/// How many of the documents just added are copies of earlier ones.
+std::size_t count_known_texts(Connection& db, std::span<const std::int64_t> added);
 
 }  // namespace fstore

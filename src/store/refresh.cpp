@@ -2,26 +2,18 @@
 
 #include "base/embedded.h"
 #include "base/strings.h"
-#include "read/names.h"
-#include "store/categories.h"
 #include "store/documents.h"
 #include "store/indexing.h"
+#include "store/labels.h"
+#include "store/meta.h"
 #include "store/predictions.h"
 #include "store/runs.h"
 #include "store/splits.h"
 #include "store/stem_table.h"
-#include "store/text_batch.h"
 
 namespace fstore {
 
 namespace {
-
-std::vector<std::int64_t> edited_documents(Connection& db, std::string_view changed) {
-  return ids_from(
-      db.query("SELECT id FROM documents WHERE id IN (SELECT document_id FROM edits WHERE changed "
-               "GLOB ?) ORDER BY id",
-               changed));
-}
 
 /// OR REPLACE deletes a document that is in the way of a user's unique index, and fires no trigger.
 /// Its packed rows give it away. Its split is unknown, so every split counts as changed.
@@ -34,88 +26,6 @@ void log_displaced_documents(Connection& db) {
       WHERE analysis_id = (SELECT min(id) FROM analyses)
         AND document_id NOT IN (SELECT id FROM documents)
         AND NOT EXISTS (SELECT 1 FROM edits WHERE document_id = p.document_id AND changed = 'text'))");
-}
-
-void tidy_labels(Connection& db) {
-  db.run(
-      "DELETE FROM labels WHERE document_id IN (SELECT document_id FROM edits) "
-      "AND document_id NOT IN (SELECT id FROM documents)");
-  CategoryNames names(db);
-  Table edited;
-  db.query(
-        "SELECT document_id, CAST(category AS TEXT), typeof(category) FROM labels "
-        "WHERE document_id IN (SELECT document_id FROM edits WHERE changed = 'labels')")
-      .send_to(edited);
-  Statement erase =
-      db.query("DELETE FROM labels WHERE document_id = ?1 AND category IN (?2, CAST(?2 AS BLOB))");
-  Statement insert = db.query("INSERT OR IGNORE INTO labels (document_id, category) VALUES (?, ?)");
-  for (const Row& row : edited.rows) {
-    const auto& label = std::get<std::string>(row[1]);
-    const std::string_view spelling = names.spelling(label);
-    if (spelling == label && !label.empty() && row[2] == Value("text")) continue;
-    erase.with(row[0], label).run();
-    if (!spelling.empty()) insert.with(row[0], spelling).run();
-  }
-}
-
-void hash_texts(Connection& db, std::span<const std::int64_t> ids) {
-  Statement update = db.query("UPDATE documents SET text_hash = ? WHERE id = ?");
-  BatchReader reader(db, ids);
-  for (TextBatch batch; reader.fill(batch); batch = {}) {
-    const std::vector<Text> texts = batch.texts();
-    for (std::size_t i = 0; i < texts.size(); ++i) {
-      const std::int64_t hash = hash_text(texts[i]);
-      if (hash != batch.checksums[i]) update.with(hash, batch.ids[i]).run();
-    }
-  }
-  record_texts_digest(db, texts_digest(db));
-}
-
-void tidy_splits(Connection& db) {
-  Table edited;
-  db.query(
-        "SELECT id, CAST(split AS TEXT), typeof(split) FROM documents "
-        "WHERE id IN (SELECT document_id FROM edits) AND split NOT IN ('train', 'test')")
-      .send_to(edited);
-  Statement update = db.query("UPDATE documents SET split = nullif(?, '') WHERE id = ?");
-  for (const Row& row : edited.rows) {
-    const auto& given = std::get<std::string>(row[1]);
-    const std::string normal = reading::normal_split(given);
-    if (normal != given || given.empty() || row[2] != Value("text"))
-      update.with(normal, row[0]).run();
-  }
-}
-
-/// A document whose text is edited keeps its split: one that was tested on never joins training.
-void assign_splits(Connection& db) {
-  db.run(
-      "UPDATE documents SET automatic_split = 0 WHERE automatic_split "
-      "AND id IN (SELECT document_id FROM edits WHERE changed = 'split')");
-  tidy_splits(db);
-  db.run(
-      "UPDATE documents SET split = awaited_split WHERE id IN (SELECT document_id FROM edits) "
-      "AND split = ? AND awaited_split NOT NULL AND id IN (SELECT document_id FROM labels)",
-      unlabelled_split);
-  db.run(
-      "UPDATE documents SET awaited_split = NULL WHERE id IN (SELECT document_id FROM edits) "
-      "AND split IS NOT ? AND awaited_split NOT NULL",
-      unlabelled_split);
-  Table waiting;
-  db.query(
-        "SELECT id, text_hash, id IN (SELECT document_id FROM labels) FROM documents AS d "
-        "WHERE id IN (SELECT document_id FROM edits) AND (split IS NULL OR split = ? AND EXISTS ("
-        "  SELECT 1 FROM edits WHERE document_id = d.id AND changed = 'labels')) "
-        "AND awaited_split IS NULL",
-        unlabelled_split)
-      .send_to(waiting);
-  Statement update = db.query("UPDATE documents SET split = ?, automatic_split = 1 WHERE id = ?");
-  for (const Row& row : waiting.rows) {
-    const bool labelled = row[2] == Value(1);
-    const auto* hash = std::get_if<std::int64_t>(&row[1]);
-    update.with(labelled && hash != nullptr ? automatic_split(*hash) : unlabelled_split, row[0])
-        .run();
-  }
-  settle_blank_labels(db, edited_documents(db, "*"));
 }
 
 void redo_occurrences(Connection& db, std::span<const std::int64_t> ids) {
@@ -153,9 +63,13 @@ void refresh(Connection& db) {
   if (!has_edits(db)) return;
   log_displaced_documents(db);
   tidy_labels(db);
+  decode_binary_meta(db, "id IN (SELECT document_id FROM edits WHERE changed IN ('text', 'meta'))");
   if (db.integer("SELECT 1 FROM edits WHERE changed = 'text'")) {
-    const std::vector<std::int64_t> rewritten = edited_documents(db, "text");
+    const std::vector<std::int64_t> rewritten =
+        ids_from(db.query("SELECT id FROM documents WHERE id IN "
+                          "(SELECT document_id FROM edits WHERE changed = 'text') ORDER BY id"));
     hash_texts(db, rewritten);
+    record_texts_digest(db, texts_digest(db));
     redo_occurrences(db, rewritten);
   }
   assign_splits(db);

@@ -68,9 +68,12 @@ std::shared_ptr<Dataset> Session::split(const std::string& name) {
   forget_if_changed();
   auto& dataset = splits_[name];
   if (!dataset) {
-    dataset = load_dataset(
-        db_, db_.query("SELECT id, text_hash FROM documents WHERE split = ? ORDER BY id", name),
-        loader_);
+    dataset =
+        load_dataset(db_,
+                     db_.query(fmt::format("SELECT {} FROM documents WHERE split = ? ORDER BY id",
+                                           dataset_columns(db_)),
+                               name),
+                     loader_);
   }
   return dataset;
 }
@@ -84,9 +87,9 @@ std::shared_ptr<Dataset> Session::all_documents() {
 std::shared_ptr<Dataset> Session::documents_where(std::string_view condition) {
   forget_if_changed();
   return load_dataset(db_,
-                      db_.query(fmt::format("SELECT id, text_hash FROM documents WHERE id IN "
+                      db_.query(fmt::format("SELECT {} FROM documents WHERE id IN "
                                             "(SELECT id FROM documents WHERE (\n{}\n)) ORDER BY id",
-                                            condition)),
+                                            dataset_columns(db_), condition)),
                       loader_);
 }
 

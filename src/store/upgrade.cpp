@@ -6,7 +6,9 @@
 #include <map>
 
 #include "base/embedded.h"
+#include "store/documents.h"
 #include "store/format.h"
+#include "store/meta.h"
 #include "store/schema.h"
 
 namespace fstore {
@@ -15,7 +17,10 @@ namespace {
 
 /// The steps from format 1 that SQL cannot take. They see the current tables and views, and fire
 /// no trigger.
-void take_steps_in_code([[maybe_unused]] Connection& db) {}
+void take_steps_in_code(Connection& db) {
+  hash_copies(db);
+  type_stored_meta(db);
+}
 
 void run_migrations(Connection& db) {
   std::map<std::string_view, std::string_view> by_name;

@@ -27,7 +27,7 @@ struct Text {
   std::string_view operator[](Field field) const { return field == Field::title ? title : text; }
 };
 
-/// Equal for copies of a text.
+/// Changes with any edit of the title or the text.
 std::uint64_t hash_text(Text text);
 
 /// "title", "text" or "title,text", and back.

@@ -1,6 +1,8 @@
 #include "text/dataset.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -17,14 +19,25 @@ struct Dataset::Analysed {
   Interner stem_ids;
 };
 
+void Dataset::set_hashes(std::vector<TextHashes> hashes) {
+  boost::unordered_flat_map<std::uint64_t, std::uint64_t> lowest(hashes.size());
+  for (const auto& [exact, normalised] : hashes) {
+    std::uint64_t& known = lowest.try_emplace(normalised, exact).first->second;
+    known = std::min(known, exact);
+  }
+  text_hashes.clear();
+  for (const TextHashes& text : hashes) text_hashes.push_back(lowest[text.normalised]);
+  own_hashes = std::move(hashes);
+}
+
 void Dataset::require_labels() const {
   if (labels.categories.empty()) fail("there are no labelled training documents");
 }
 
 std::uint64_t Dataset::digest() const {
   std::uint64_t digest = 0;
-  for (std::size_t row = 0; row < rows(); ++row) {
-    digest = mix(digest ^ text_hashes[row]);
+  for (std::size_t row = 0; row < own_hashes.size(); ++row) {
+    digest = mix(digest ^ own_hashes[row].exact);
     for (const std::uint32_t category : labels.of_row[row]) {
       digest = hash_bytes(labels.categories[category], digest);
     }
@@ -88,10 +101,12 @@ std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels) 
   if (texts.size() != labels.rows())
     fail("expected labels for each of {} texts, found them for {}", texts.size(), labels.rows());
   auto dataset = std::make_shared<Dataset>();
+  std::vector<TextHashes> hashes;
   for (const Text text : texts) {
     dataset->ids.push_back(std::ssize(dataset->ids) + 1);
-    dataset->text_hashes.push_back(hash_text(text));
+    hashes.push_back(TextHashes::of(text));
   }
+  dataset->set_hashes(std::move(hashes));
   dataset->labels = std::move(labels);
   dataset->load_corpus = [texts](const Analysis& analysis) {
     Corpus corpus{analysis};
@@ -104,6 +119,13 @@ std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels) 
     fail("without a store there is no view named '{}'", view);
   };
   return dataset;
+}
+
+std::size_t count_copies(const Dataset& training, const Dataset& test) {
+  boost::unordered_flat_set<std::uint64_t> known(training.rows());
+  for (const TextHashes& text : training.own_hashes) known.insert(text.normalised);
+  return std::ranges::count_if(
+      test.own_hashes, [&](const TextHashes& text) { return known.contains(text.normalised); });
 }
 
 std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
@@ -129,6 +151,7 @@ std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices r
   for (const std::uint32_t row : rows) {
     part->ids.push_back(whole->ids[row]);
     part->text_hashes.push_back(whole->text_hashes[row]);
+    if (!whole->own_hashes.empty()) part->own_hashes.push_back(whole->own_hashes[row]);
   }
   part->labels = whole->labels.select(rows);
   part->labels = part->labels.restricted_to(part->labels.used_categories());

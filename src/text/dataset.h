@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/labels.h"
+#include "text/copies.h"
 #include "text/term_index.h"
 
 namespace fstore {
@@ -27,13 +28,17 @@ struct Extras {
 /// and then kept. One thread at a time.
 class Dataset {
  public:
-  std::vector<std::int64_t> ids;  // ascending
-  std::vector<std::uint64_t> text_hashes;
+  std::vector<std::int64_t> ids;           // ascending
+  std::vector<std::uint64_t> text_hashes;  // equal for copies, which folds must keep together
+  std::vector<TextHashes> own_hashes;      // of each text; empty if the rows are made up for a fit
   Labels labels;
   std::function<Corpus(const Analysis&)> load_corpus;
   std::function<Extras(const std::string& view)> load_extras;
 
   std::size_t rows() const { return ids.size(); }
+
+  /// Sets both lists of hashes. Copies share the lowest exact hash among them.
+  void set_hashes(std::vector<TextHashes> hashes);
 
   /// For the training split: throws if no document has a label.
   void require_labels() const;
@@ -64,6 +69,9 @@ class Dataset {
 
 /// Documents with the ids 1, 2, 3 and so on. The texts must outlive the dataset.
 std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels);
+
+/// How many test texts are copies of a training text, apart from case, spacing and Unicode form.
+std::size_t count_copies(const Dataset& training, const Dataset& test);
 
 /// The position of a category, whatever its letter case.
 std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,

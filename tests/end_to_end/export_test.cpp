@@ -89,7 +89,7 @@ TEST_CASE("JSON Lines hold each document exactly") {
           "id,split,text,labels,year\nk,dev,\"=a \"\"b\"\"\nc\",x|y,1987\n");
   CHECK(
       here.ok("fstore export s.db --format jsonl").out ==
-      R"({"id":"k","split":"dev","title":"","text":"=a \"b\"\nc","labels":["x","y"],"meta":{"year":"1987"}})"
+      R"({"id":"k","split":"dev","title":"","text":"=a \"b\"\nc","labels":["x","y"],"meta":{"year":1987}})"
       "\n");
 }
 

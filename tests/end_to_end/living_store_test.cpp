@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/random.h"
@@ -43,6 +45,7 @@ std::string random_edit(Random& random) {
       "REPLACE INTO labels SELECT id, '{label}' FROM documents WHERE id IN ({id}, {other})",
       "INSERT OR IGNORE INTO labels SELECT max(id), '{label}' FROM documents",
       "UPDATE OR REPLACE labels SET category = '{label}' WHERE document_id = {id}",
+      "UPDATE documents SET no_category = NOT no_category WHERE id IN ({id}, {other})",
       "DELETE FROM labels WHERE document_id = {id}"};
   constexpr std::string_view labels[] = {"c0", "c1", " C1", "c2 ", "new", ""};
   const std::string_view edit = edits[random.below(std::size(edits))];
@@ -222,7 +225,8 @@ TEST_CASE("edits make stale what was made from their split, and hide outdated ro
 
 TEST_CASE("after random edits, a store equals a fresh ingest of its documents") {
   const std::string content =
-      "SELECT key, split, (SELECT group_concat(category) FROM labels WHERE document_id = id) FROM "
+      "SELECT key, split, no_category, (SELECT group_concat(category) FROM labels WHERE "
+      "document_id = id) FROM "
       "documents ORDER BY key;"
       "SELECT analysis, stem FROM stems ORDER BY 1, 2;"
       "SELECT key, analysis, field, term, count FROM documents JOIN occurrences ON document_id = "
@@ -248,6 +252,74 @@ TEST_CASE("after random edits, a store equals a fresh ingest of its documents") 
             analysis);
     CHECK(here.plain_sql("s.db", content) == here.plain_sql("fresh.db", content));
     CHECK(here.ok("db=s.db; " + answers).out == here.ok("db=fresh.db; " + answers).out);
+    here.ok("fstore check s.db");
+  }
+}
+
+TEST_CASE("through random updates and removals, a store equals a plain record of them") {
+  struct Document {
+    std::string text, label, votes;
+    std::set<std::string> seen;
+    bool removed = false;
+  };
+  const std::string header = "id,text,label,votes\n";
+  const std::string placed = "SELECT key, split FROM documents WHERE split <> 'unlabelled'";
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    CAPTURE(seed);
+    const Workspace here;
+    Random random(seed);
+    std::map<std::size_t, Document> expected;
+    std::vector<std::string> files;
+    const auto cell = [&](std::string_view prefix, std::size_t values) {
+      return random.below(3) == 0 ? "" : fmt::format("{}{}", prefix, random.below(values));
+    };
+    for (std::size_t round = 0; round < 8; ++round) {
+      std::string file = header;
+      for (std::size_t key = 1; key <= 20 + 10 * round; key += 1 + random.below(2)) {
+        // A key's text is always a copy of one text, which it shares with some other keys.
+        const bool is_new = !expected.contains(key);
+        const std::string text =
+            !is_new && random.below(2) == 0
+                ? ""
+                : fmt::format("{}{:{}}{}", random.below(2) == 0 ? "Box" : "box", "",
+                              1 + random.below(2), key % 40);
+        const Document row{text, cell("c", 3), cell("", 3)};
+        const std::string line = fmt::format("{},{},{},{}\n", key, row.text, row.label, row.votes);
+        file += line;
+        Document& document = expected[key];
+        if (document.removed || !document.seen.insert(line).second) continue;
+        for (const auto field : {&Document::text, &Document::label, &Document::votes}) {
+          if (!(row.*field).empty()) document.*field = row.*field;
+        }
+      }
+      files.push_back(file);
+      const std::string before = round == 0 ? "" : here.plain_sql("s.db", placed);
+      here.ok("fstore ingest s.db - --update --text text --label label", file);
+      here.ok("fstore ingest s.db - --update", files[random.below(files.size())]);
+      const std::string after = "\n" + here.plain_sql("s.db", placed) + "\n";
+      for (const std::string_view row : split(before, "\n"))
+        CHECK((row.empty() || contains(after, fmt::format("\n{}\n", row))));
+
+      // It has a copy that stays, so new keys may still bring its text.
+      const std::size_t key = 41 + random.below(40);
+      if (expected.contains(key) && !expected[key].removed && expected.contains(key - 40)) {
+        here.ok(fmt::format("fstore remove s.db {}", key));
+        expected[key].removed = true;
+      }
+    }
+    std::vector<std::string> rows;
+    for (const auto& [key, document] : expected) {
+      if (!document.removed)
+        rows.push_back(
+            fmt::format("{}|{}|{}|{}", key, document.text, document.label, document.votes));
+    }
+    CHECK(here.plain_sql("s.db",
+                         "SELECT key, text, category, meta -> 'votes' FROM documents "
+                         "LEFT JOIN labels ON document_id = id ORDER BY key + 0") ==
+          join(rows, "\n"));
+    CHECK(here.plain_sql("s.db",
+                         "SELECT key FROM documents WHERE split <> 'unlabelled' GROUP BY key % 40 "
+                         "HAVING count(DISTINCT split) > 1") == "");
     here.ok("fstore check s.db");
   }
 }

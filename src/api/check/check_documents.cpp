@@ -13,6 +13,7 @@
 #include "store/runs.h"
 #include "store/text_batch.h"
 #include "text/analyzer_pool.h"
+#include "text/copies.h"
 
 namespace fstore {
 
@@ -22,9 +23,11 @@ using Ids = std::vector<std::int64_t>;
 
 Ids with_wrong_hash(Connection& db) {
   Ids wrong;
-  for (Statement all = db.query("SELECT id, title, text, text_hash FROM documents"); all.next();) {
-    const std::int64_t hash = hash_text({all.text(1), all.text(2)});
-    if (hash != all.integer(3)) wrong.push_back(all.integer(0));
+  for (Statement all = db.query("SELECT id, title, text, text_hash, copy_hash FROM documents");
+       all.next();) {
+    const TextHashes stored{static_cast<std::uint64_t>(all.integer(3)),
+                            static_cast<std::uint64_t>(all.integer(4))};
+    if (TextHashes::of({all.text(1), all.text(2)}) != stored) wrong.push_back(all.integer(0));
   }
   return wrong;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/json_value.h"
+#include "store/meta.h"
 
 namespace fstore {
 
@@ -83,11 +84,11 @@ void export_json_lines(Connection& db, const Dataset& documents, OutputFile& fil
                                 {"title", document.title},
                                 {"text", document.text},
                                 {"labels", documents.labels.names(row)}};
-    if (document.meta) {
-      const auto parsed = nlohmann::ordered_json::parse(*document.meta, nullptr, false);
-      line["meta"] = parsed.is_discarded() ? nlohmann::ordered_json(*document.meta) : parsed;
-    }
-    file.write(dump<nlohmann::ordered_json>(line) + '\n');
+    // An empty list alone would be read back as "not labelled yet".
+    if (document.no_category) line["no_category"] = true;
+    std::string json = dump<nlohmann::ordered_json>(line);
+    if (document.meta) json.insert(json.size() - 1, ",\"meta\":" + meta_as_json(*document.meta));
+    file.write(json + '\n');
   }
   file.finish();
 }
