@@ -177,15 +177,4 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
   return {std::move(outcome), CategoryNames(db).size(), std::move(summary)};
 }
 
-/// A little input is written in one go at the end, which spares writing it twice.
-Access ingest_access(const std::vector<std::string>& paths) {
-  constexpr std::uintmax_t little = 8 << 20;
-  std::uintmax_t bytes = 0;
-  for (const std::string& path : paths) {
-    std::error_code not_a_file;
-    bytes += std::min(little, std::filesystem::file_size(path, not_a_file));
-  }
-  return bytes < little ? Access::write : Access::long_write;
-}
-
 }  // namespace fstore

@@ -24,9 +24,6 @@ struct IngestResult : DocumentWriter::Outcome {
   IngestSummary summary;
 };
 
-/// How to open the store for these files.
-Access ingest_access(const std::vector<std::string>& paths);
-
 /// Stores the documents of files, folders and archives, and analyses the new ones.
 IngestResult ingest(Store& store, const std::vector<std::string>& paths,
                     const IngestOptions& options = {});

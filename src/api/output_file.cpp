@@ -1,9 +1,8 @@
 #include "api/output_file.h"
 
+#include <unicode/uchar.h>
 #include <unistd.h>
 
-#include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -19,14 +18,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::array<std::atomic<const char*>, 8> drafts;
-
-void replace_draft(const char* listed, const char* replacement) {
-  for (auto& slot : drafts) {
-    const char* expected = listed;
-    if (slot.compare_exchange_strong(expected, replacement)) return;
-  }
-}
+std::string draft_suffix() { return fmt::format(".{}.draft", getpid()); }
 
 bool is_database(const std::string& path, const std::string& store_path) {
   std::error_code ignored;
@@ -54,25 +46,24 @@ OutputFile::OutputFile(const std::string& path, const std::string& store_path)
   std::error_code ignored;
   const fs::file_status old = fs::status(path, ignored);
   if (path == "-") {
+    path_ = "standard output";
     file_ = {stdout, std::fflush};
   } else if (fs::exists(old) && !fs::is_regular_file(old)) {
     file_.reset(std::fopen(path.c_str(), "we"));
   } else {
     target_ = fs::weakly_canonical(fs::absolute(path));
     require_no_database(target_, store_path);
-    draft_ = fmt::format("{}.{}.draft", target_, getpid());
-    file_.reset(std::fopen(draft_.c_str(), "wxe"));
+    draft_ = target_ + draft_suffix();
+    file_.reset(std::fopen(draft_.c_str(), "wx"));
     if (!file_) fail_to_write();
-    replace_draft(nullptr, draft_.c_str());
     if (fs::exists(old)) fs::permissions(draft_, old.permissions(), ignored);
   }
   if (!file_) fail_to_write();
+  is_terminal_ = isatty(fileno(file_.get())) != 0;
 }
 
 OutputFile::~OutputFile() {
-  if (is_stream()) return;
-  unlink(draft_.c_str());
-  replace_draft(draft_.c_str(), nullptr);
+  if (!is_stream()) unlink(draft_.c_str());
 }
 
 void OutputFile::fail_to_write() const {
@@ -89,14 +80,21 @@ void OutputFile::replace_only(std::string_view extensions) const {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  std::string shown;
+  if (is_terminal_) {
+    for (const std::string_view line : split(bytes, "\n")) shown += printable(line) + '\n';
+    bytes = std::string_view(shown).substr(0, shown.size() - 1);
+  }
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write();
 }
 
+void OutputFile::flush() {
+  if (std::fflush(file_.get()) != 0) fail_to_write();
+}
+
 void OutputFile::close() {
-  if (!file_) return;
-  if (std::fflush(file_.get()) != 0 || (!is_stream() && fsync(fileno(file_.get())) != 0))
-    fail_to_write();
-  file_.reset();
+  flush();
+  if (!is_stream() && fsync(fileno(file_.get())) != 0) fail_to_write();
 }
 
 void OutputFile::finish() {
@@ -104,10 +102,31 @@ void OutputFile::finish() {
   if (!is_stream() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write();
 }
 
-void discard_drafts() noexcept {
-  for (const auto& slot : drafts) {
-    if (const char* draft = slot.load()) unlink(draft);
+void discard_drafts() {
+  std::error_code ignored;
+  for (const auto& descriptor : fs::directory_iterator("/proc/self/fd", ignored)) {
+    const fs::path file = fs::read_symlink(descriptor, ignored);
+    if (file.native().ends_with(draft_suffix())) fs::remove(file, ignored);
   }
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+    const int point = next_code_point(text, end);
+    if (point < 0) {
+      for (const unsigned char byte : text.substr(begin, end - begin))
+        shown += fmt::format("\\x{:02x}", byte);
+    } else if (point == '\n' || point == '\t' || point == '\r') {
+      shown += point == '\n' ? "\\n" : point == '\t' ? "\\t" : "\\r";
+    } else if ((point < ' ' || point > '~') && (u_charType(point) == U_CONTROL_CHAR ||
+                                                u_hasBinaryProperty(point, UCHAR_BIDI_CONTROL))) {
+      shown += fmt::format("\\u{:04x}", point);
+    } else {
+      shown += text.substr(begin, end - begin);
+    }
+  }
+  return shown;
 }
 
 }  // namespace fstore

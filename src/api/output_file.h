@@ -23,7 +23,9 @@ class OutputFile {
   /// `extensions` has spaces between them, as ".html .htm".
   void replace_only(std::string_view extensions) const;
 
+  /// A terminal gets each line in its `printable` form. Anything else gets the exact bytes.
   void write(std::string_view bytes);
+  void flush();
 
   /// Makes the bytes durable. Of several files, close all before finishing any.
   void close();
@@ -37,10 +39,15 @@ class OutputFile {
   std::string path_;
   std::string target_;  // with links followed
   std::string draft_;
+  bool is_terminal_ = false;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-/// Deletes the drafts of all unfinished files. Safe in a signal handler.
-void discard_drafts() noexcept;
+/// Deletes the drafts that this process has open. They stay open across `exec`.
+void discard_drafts();
+
+/// With control characters and bytes that are not UTF-8 written as escapes, so that a terminal
+/// shows the text and obeys none of it.
+std::string printable(std::string_view text);
 
 }  // namespace fstore

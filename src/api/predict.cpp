@@ -1,6 +1,8 @@
 #include "api/predict.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <utility>
 
 #include "api/train.h"
 #include "store/column_names.h"
@@ -21,12 +23,13 @@ void require_own_labels(Connection& db, const PredictOptions& options) {
         "--split");
 }
 
-/// Scores one batch on other threads while the next is read.
+/// Scores one batch on other threads while the next is read. A few texts that come at once read
+/// only the parts of the model that they need, inside the store's transaction.
 class RecordPredictor {
  public:
-  RecordPredictor(Session& session, const Model& model, const LabelOptions& options,
+  RecordPredictor(Store& store, const Model& model, const LabelOptions& options,
                   const TakePrediction<Record>& take)
-      : session_(session),
+      : store_(store),
         model_(model),
         one_batch_(options.proportional),
         labeller_(model, options),
@@ -36,8 +39,9 @@ class RecordPredictor {
   void add(Record&& record) {
     bytes_ += record.text.size();
     filling_.push_back(std::move(record));
-    if (one_batch_ || (bytes_ < 1 << 20 && filling_.size() < 2048)) return;
-    model_.parts().fetch_all();  // here, because only this thread may read the store
+    if (bytes_ < 1 << 20 && filling_.size() < 2048) return;
+    release_store();
+    if (one_batch_) return;
     background_.wait();
     const std::vector<Record> scored = std::exchange(scoring_, std::exchange(filling_, {}));
     const std::vector<Prediction> labelled = std::move(labelled_);
@@ -46,18 +50,36 @@ class RecordPredictor {
     hand_over(scored, labelled);
   }
 
+  /// Reads the rest of the model, so that the store is needed no more.
+  void release_store() {
+    if (std::exchange(released_, true)) return;
+    model_.parts().fetch_all();
+    store_.commit();
+  }
+
+  void pause() {
+    release_store();
+    if (!one_batch_) drain();
+  }
+
   void finish() {
-    background_.wait();
-    hand_over(scoring_, labelled_);
-    {
-      const auto reading = session_.reading_models();
-      labelled_ = label(filling_);
-    }
-    hand_over(filling_, labelled_);
+    drain();
     labeller_.note_unknown();
   }
 
  private:
+  void drain() {
+    background_.wait();
+    hand_over(std::exchange(scoring_, {}), labelled_);
+    {
+      const auto reading = released_ ? nullptr : store_.session().reading_models();
+      labelled_ = label(filling_);
+    }
+    store_.commit();  // the output may be slow too
+    hand_over(std::exchange(filling_, {}), labelled_);
+    bytes_ = 0;
+  }
+
   std::vector<Prediction> label(const std::vector<Record>& records) {
     std::vector<Text> texts;
     texts.reserve(records.size());
@@ -70,9 +92,10 @@ class RecordPredictor {
     progress_.advance(records.size());
   }
 
-  Session& session_;
+  Store& store_;
   const Model& model_;
   bool one_batch_;
+  bool released_ = false;
   Labeller labeller_;
   TextScorer scorer_;
   const TakePrediction<Record>& take_;
@@ -101,17 +124,27 @@ DocumentChoice PredictOptions::stored_documents() const {
 }
 
 void predict_files(Store& store, const std::vector<std::string>& paths,
-                   const PredictOptions& options, const TakePrediction<Record>& take) {
+                   const PredictOptions& options, const TakePrediction<Record>& take,
+                   const std::function<void()>& idle) {
   if (options.save) fail("--save is for stored documents; add --split or --where");
   const std::shared_ptr<Model> model = open_model(store, options.model);
   // The model keeps what it reads, and fresh memory for SQLite's cache costs more than it saves.
   store.db().run("PRAGMA cache_size = 16");
   ColumnNames columns = load_column_names(store.db());
-  RecordPredictor predictor(store.session(), *model, options.labels, take);
-  store.commit();  // input may be slow to come, and a writer should not have to wait for it
+  RecordPredictor predictor(store, *model, options.labels, take);
+  // Opening a named pipe waits for its writer.
+  const auto is_pipe = [](const std::string& path) {
+    std::error_code unreadable;
+    return std::filesystem::is_fifo(path, unreadable);
+  };
+  if (std::ranges::any_of(paths, is_pipe)) predictor.release_store();
+  const auto on_idle = [&] {
+    predictor.pause();
+    if (idle) idle();
+  };
   read_records(
       paths, options.read, Purpose::predict,
-      [&](Record&& record) { predictor.add(std::move(record)); }, send_note, &columns);
+      [&](Record&& record) { predictor.add(std::move(record)); }, send_note, &columns, on_idle);
   predictor.finish();
 }
 

@@ -22,9 +22,12 @@ struct PredictOptions {
 template <class Document>
 using TakePrediction = std::function<void(const Document&, const Prediction&, const Model&)>;
 
-/// Labels the documents of files as they are read. "-" is standard input.
+/// Labels the documents of files as they are read. "-" is standard input. Before each wait for
+/// input, `take` has had every document so far and `idle` is called. The model stays the same to
+/// the end, whatever happens to the store, and no lock is held during a wait.
 void predict_files(Store& store, const std::vector<std::string>& paths,
-                   const PredictOptions& options, const TakePrediction<Record>& take);
+                   const PredictOptions& options, const TakePrediction<Record>& take,
+                   const std::function<void()>& idle = {});
 
 void predict_stored(Store& store, const PredictOptions& options,
                     const TakePrediction<StoredDocument>& take);

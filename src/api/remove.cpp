@@ -97,10 +97,11 @@ RemoveResult remove(Store& store, const std::vector<std::string>& keys,
     forget_documents(store, *documents);
     result.removed.push_back({"documents", {}, std::ssize(documents->ids)});
   }
-  store.commit();
+  bool committed = false;
   try {
-    store.compact();
+    store.compact([&] { committed = true; });
   } catch (const SqlError& error) {
+    if (!committed) throw;
     note("removed, but the file may keep some of the bytes ({}); fstore check --rebuild wipes them",
          error.what());
     result.wiped = false;

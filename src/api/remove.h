@@ -23,7 +23,8 @@ struct RemoveResult {
   bool wiped = true;  // whether the file is sure to keep none of their bytes
 };
 
-/// Removes the documents with those keys, or what the options name, and commits.
+/// Removes the documents with those keys, or what the options name, and commits. Then it
+/// writes the file afresh.
 RemoveResult remove(Store& store, const std::vector<std::string>& keys,
                     const RemoveOptions& options);
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <functional>
 #include <set>
+#include <utility>
 
 #include "api/train.h"
 #include "base/embedded.h"
@@ -15,10 +17,10 @@ namespace fstore {
 namespace {
 
 /// While it lives, it sees each thing that a statement being prepared would do: SQLite's code for
-/// the action, and its first detail. It forbids nothing.
+/// the action, what it acts on, and the view or trigger that it comes from. It forbids nothing.
 class Authorizer {
  public:
-  using See = std::function<void(int action, std::string_view detail)>;
+  using See = std::function<void(int action, std::string_view object, std::string_view origin)>;
 
   Authorizer(Connection& db, See see) : db_(db), see_(std::move(see)) {
     sqlite3_set_authorizer(db.getHandle(), call, &see_);
@@ -28,9 +30,11 @@ class Authorizer {
   Authorizer& operator=(const Authorizer&) = delete;
 
  private:
-  static int call(void* see, int action, const char* detail, const char* /*name*/,
-                  const char* /*schema*/, const char* /*trigger*/) {
-    (*static_cast<See*>(see))(action, detail == nullptr ? "" : detail);
+  static int call(void* see, int action, const char* first, const char* second,
+                  const char* /*schema*/, const char* origin) {
+    const char* object = action == SQLITE_FUNCTION ? second : first;
+    (*static_cast<See*>(see))(action, object == nullptr ? "" : object,
+                              origin == nullptr ? "" : origin);
     return SQLITE_OK;
   }
 
@@ -41,27 +45,51 @@ class Authorizer {
 struct ScriptStep {
   std::string sql;
   bool writes;
+  bool needs_refresh;  // whether it could notice that derived data lags behind the script's edits
+};
+
+/// What a statement does, apart from the store's own triggers.
+struct Actions {
+  std::string control;  // BEGIN, COMMIT or ROLLBACK
+  bool uses_savepoint = false;
+  bool selects = false;
+  bool edits_collection = false;
+  bool reads_other_tables = false;
+  bool calls_fstore = false;
+
+  void add(int action, std::string_view object, std::string_view origin) {
+    if (origin.starts_with("fstore_")) return;
+    const bool of_collection = object == "documents" || object == "labels";
+    if (action == SQLITE_TRANSACTION) control = object;
+    uses_savepoint |= action == SQLITE_SAVEPOINT;
+    selects |= action == SQLITE_SELECT;
+    edits_collection |= of_collection && (action == SQLITE_INSERT || action == SQLITE_UPDATE ||
+                                          action == SQLITE_DELETE);
+    reads_other_tables |= action == SQLITE_READ && !of_collection;
+    calls_fstore |= action == SQLITE_FUNCTION && object.starts_with("fs_");
+  }
+
+  /// A run of plain edits is refreshed once, because a refresh can cost a pass over the store.
+  bool needs_refresh() const {
+    return calls_fstore || (selects && (reads_other_tables || !edits_collection));
+  }
 };
 
 /// Passes over BEGIN and COMMIT, because the whole script is one transaction already.
 std::optional<ScriptStep> next_statement(Connection& db, std::string_view& script) {
   while (true) {
-    std::string control;  // BEGIN, COMMIT or ROLLBACK
-    bool uses_savepoint = false;
-    const Authorizer watching(db, [&](int action, std::string_view operation) {
-      if (action == SQLITE_TRANSACTION) control = operation;
-      uses_savepoint |= action == SQLITE_SAVEPOINT;
-    });
+    Actions actions;
+    const Authorizer watching(db, std::bind_front(&Actions::add, &actions));
     // SQLiteCpp does not say where a statement ends, or whether it writes.
     const std::optional<Query> query = Database(db).prepare_next(script);
     if (!query) return std::nullopt;
-    if (control == "ROLLBACK")
+    if (actions.control == "ROLLBACK")
       fail(
           "the script is one transaction, so ROLLBACK undoes all of it; "
           "to undo a part, use SAVEPOINT");
-    if (!control.empty()) continue;
-    const bool writes = query->writes() || uses_savepoint;
-    return ScriptStep{std::string(query->sql()), writes};
+    if (!actions.control.empty()) continue;
+    return ScriptStep{std::string(query->sql()), query->writes() || actions.uses_savepoint,
+                      actions.needs_refresh()};
   }
 }
 
@@ -72,19 +100,34 @@ void run_sql(Store& store, std::string_view script, const SqlParameters& paramet
   // Only the last result is shown, and one that follows a write only once that is committed.
   Table last;
   bool wrote = false;
+  std::set<std::string> unused;
+  for (const auto& [name, value] : parameters) unused.insert(name);
+  const auto require_all_used = [&] {
+    if (!unused.empty()) fail("the SQL has no parameter :{}; check its spelling", *unused.begin());
+  };
   while (const std::optional<ScriptStep> step = next_statement(store.db(), script)) {
     if (step->writes && !std::exchange(wrote, true)) store.start_writing();
+    if (wrote && step->needs_refresh) {
+      const std::int64_t inserted = store.db().getLastInsertRowid();
+      refresh(store.db());
+      sqlite3_set_last_insert_rowid(store.db().getHandle(), inserted);
+    }
     Statement query = store.db().prepare_as_written(step->sql);
-    for (const auto& [name, value] : parameters) query.set(":" + name, value);
+    for (const auto& [name, value] : parameters) {
+      query.set(":" + name, value);
+      if (query.getIndex((":" + name).c_str()) != 0) unused.erase(name);
+    }
+    const bool is_last = trim(script).empty();
+    if (is_last) require_all_used();
     if (query.getColumnCount() == 0) {
       query.run();
-    } else if (!wrote && trim(script).empty()) {
+    } else if (!wrote && is_last) {
       return query.send_to(rows);
     } else {
-      if (wrote && !step->writes) refresh(store.db());
       last = query.table();
     }
   }
+  require_all_used();
   if (wrote) refresh(store.db());
   store.commit();
   if (!last.columns.empty()) last.send_to(rows);

@@ -7,7 +7,8 @@ namespace fstore {
 /// Values for parameters, by name without the colon.
 using SqlParameters = std::vector<std::pair<std::string, Value>>;
 
-/// Runs a script as one transaction, and sends the rows of its last query to `rows`.
+/// Runs a script as one transaction, and sends the rows of its last query to `rows`. A
+/// parameter that no statement has is an error, and then nothing is changed or sent.
 void run_sql(Store& store, std::string_view script, const SqlParameters& parameters, RowSink& rows);
 
 /// The query of queries/ that has that name, if there is one.

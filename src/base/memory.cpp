@@ -26,9 +26,13 @@ std::unique_ptr<void, Free> allocate_table(std::size_t bytes) {
   return table;
 }
 
+void use_huge_pages(void* table, std::size_t bytes) {
+  if (alignment_for(bytes) == huge_page) madvise(table, rounded_up(bytes), MADV_HUGEPAGE);
+}
+
 std::unique_ptr<void, Free> allocate_huge_table(std::size_t bytes) {
   std::unique_ptr<void, Free> table = allocate_table(bytes);
-  if (alignment_for(bytes) == huge_page) madvise(table.get(), rounded_up(bytes), MADV_HUGEPAGE);
+  use_huge_pages(table.get(), bytes);
   return table;
 }
 

@@ -17,8 +17,11 @@ struct Free {
 /// never touched take no memory.
 std::unique_ptr<void, Free> allocate_table(std::size_t bytes);
 
-/// The same for a table that will be filled: if it is large it gets huge pages, so that its reads
-/// do not also miss the processor's cache of addresses.
+/// Gives a large table huge pages from now on, so that its reads do not also miss the processor's
+/// cache of addresses. That pays only if a good share of the table is used.
+void use_huge_pages(void* table, std::size_t bytes);
+
+/// A table that has huge pages from the start.
 std::unique_ptr<void, Free> allocate_huge_table(std::size_t bytes);
 
 /// A large array of numbers, or of vectors of them, that is read at random.

@@ -12,7 +12,8 @@ namespace fstore {
 struct MonitorState {
   Monitor monitor;
   std::atomic<bool> in_step = false;
-  std::recursive_mutex mutex;  // a redirected note may be passed on
+  std::atomic<bool> cancelled = false;  // the caller need say so only once
+  std::recursive_mutex mutex;           // a redirected note may be passed on
 };
 
 namespace {
@@ -50,8 +51,10 @@ std::function<void(std::size_t)> under_this_monitor(std::function<void(std::size
 }
 
 void check_cancelled() {
-  if (current != nullptr && current->monitor.cancelled && current->monitor.cancelled())
-    throw Cancelled();
+  if (current == nullptr || !current->monitor.cancelled) return;
+  if (!current->cancelled && !current->monitor.cancelled()) return;
+  current->cancelled = true;
+  throw Cancelled();
 }
 
 void send_note(const std::string& message) {

@@ -5,6 +5,8 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <filesystem>
 
 #include "api/output_file.h"
@@ -32,7 +34,6 @@ void end_by(int signal) {
 }
 
 void start_again(int signal) {
-  discard_drafts();
   const char digits[] = {static_cast<char>('0' + signal / 10), static_cast<char>('0' + signal % 10),
                          '\0'};
   execl("/proc/self/exe", "fstore", marker.data(), digits, store->c_str(),
@@ -46,6 +47,7 @@ void undo_on_interrupt(const std::string& store_path) {
   std::error_code unknown;
   store = new std::string(store_path);
   store_is_new = !std::filesystem::exists(store_path, unknown) && !unknown;
+  std::set_terminate([] { start_again(SIGABRT); });
   struct sigaction action {};
   action.sa_handler = start_again;
   sigemptyset(&action.sa_mask);
@@ -60,10 +62,16 @@ void undo_on_interrupt(const std::string& store_path) {
 
 void finish_interrupt(int count, const char* const* words) {
   if (count != 5 || words[1] != marker) return;
+  discard_drafts();
   Store::recover(words[3], words[4] == new_file);
   if (isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
+  const int signal = std::atoi(words[2]);
+  if (signal == SIGABRT) {
+    fmt::print(stderr, "fstore: stopped, most likely {}\n", out_of_resources);
+    std::_Exit(1);
+  }
   std::fputs("fstore: interrupted; any unfinished step was undone\n", stderr);
-  end_by(std::atoi(words[2]));
+  end_by(signal);
 }
 
 }  // namespace fstore

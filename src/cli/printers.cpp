@@ -2,14 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
 #include <cmath>
-#include <cstdio>
-#include <cstring>
 #include <utility>
 
-#include "api/output_file.h"
-#include "base/error.h"
 #include "base/json.h"
 #include "base/json_value.h"
 #include "base/strings.h"
@@ -39,7 +34,9 @@ class JsonPrinter : public Printer {
   }
 
   void add(Row row) override {
-    if (as_array_) out_ += std::exchange(any_, true) ? ",\n " : "[";
+    if (as_array_) out_ += !any_ ? "[" : line_open_ ? ",\n " : ",";
+    any_ = true;
+    line_open_ = as_array_;
     for (std::size_t i = 0; i < row.size(); ++i) {
       ((out_ += i == 0 ? '{' : ',') += keys_[i]) += dump(json_of(row[i]));
     }
@@ -47,14 +44,21 @@ class JsonPrinter : public Printer {
     flush_if_full();
   }
 
+  /// Ends the line, for a program that reads by lines. The comma then starts the next one.
+  void flush() override {
+    if (std::exchange(line_open_, false)) out_ += '\n';
+    Printer::flush();
+  }
+
   void finish() override {
     if (as_array_) out_ += any_ ? "]\n" : "[]\n";
-    flush();
+    Printer::flush();
   }
 
  private:
   bool as_array_;
   bool any_ = false;
+  bool line_open_ = false;
   std::vector<std::string> keys_;
 };
 
@@ -85,15 +89,13 @@ class CsvPrinter : public Printer {
 }  // namespace
 
 void Printer::flush_if_full() {
-  if (out_.size() >= 1 << 16) flush();
+  if (out_.size() >= 1 << 16) Printer::flush();
 }
 
 void Printer::flush() {
   wipe_progress();
-  if (std::fwrite(out_.data(), 1, out_.size(), stdout) != out_.size() || std::fflush(stdout) != 0) {
-    if (errno == EPIPE) throw OutputClosed();
-    fail("cannot write the output: {}", std::strerror(errno));
-  }
+  file_.write(out_);
+  file_.flush();
   out_.clear();
 }
 

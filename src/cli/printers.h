@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/output_file.h"
 #include "base/table.h"
 
 namespace fstore {
@@ -22,14 +23,13 @@ class Printer : public RowSink {
   void flush_if_full();
 
   std::string out_;
+
+ private:
+  OutputFile file_{"-", ""};
 };
 
 std::unique_ptr<Printer> make_printer(Format format);
 std::unique_ptr<Printer> make_table_printer();
-
-/// With control characters and bytes that are not UTF-8 written as escapes, so that a terminal
-/// shows the text and obeys none of it.
-std::string printable(std::string_view text);
 
 /// A list's items have `separator` between them. Reals are exact unless `digits` limits them.
 std::string cell_text(const Value& value, std::string_view separator, int digits = 0);

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <cstdio>
 
+#include "api/output_file.h"
+
 namespace fstore {
 
 namespace {
@@ -29,7 +31,7 @@ void show_progress(std::string_view step, std::size_t done, std::size_t total) {
                                 ? fmt::format("{} so far", done)
                                 : fmt::format("{}%, about {:.0f} s left", 100 * done / total,
                                               seconds * (total - done) / done);
-  std::fputs(fmt::format("\r{}: {}\033[K", step, state).c_str(), stderr);
+  std::fputs(fmt::format("\r{}: {}\033[K", printable(step), state).c_str(), stderr);
   has_text = true;
 }
 

@@ -32,9 +32,7 @@ int run(const Command& command) {
   parse_options(verb.options, command.options);
   const auto common = parse_options<CommonOptions>(command.common);
   const std::unique_ptr<Printer> printer = make_printer(format_of(common));
-  const bool creates = verb.creating_access != nullptr;
-  const Store::Settings settings{creates ? verb.creating_access(command.arguments) : verb.access,
-                                 creates, common.wait};
+  const Store::Settings settings{verb.access, verb.creates, common.wait};
 
   undo_on_interrupt(command.store);
 
@@ -78,9 +76,11 @@ int run_command_line(int count, const char* const* words) {
   } catch (const OptionError& error) {
     say(fmt::format("--{}", error.what()));
   } catch (const std::bad_alloc&) {
-    say("out of memory; the store is as it was");
+    say(std::string(out_of_resources));
   } catch (const std::exception& error) {
-    say(error.what());
+    // oneTBB has no type of its own for a thread that it could not start.
+    const std::string_view message = error.what();
+    say(std::string(message.starts_with("pthread_create") ? out_of_resources : message));
   }
   return command ? 1 : 2;
 }

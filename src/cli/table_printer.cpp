@@ -49,6 +49,10 @@ class TablePrinter : public Printer {
     if (lines_.size() == lines_held) print_lines();
   }
 
+  void flush() override {
+    if (!lines_.empty()) print_lines();
+  }
+
   void finish() override {
     std::size_t width = 0;
     for (const std::size_t column : widths_) width += column + 2;
@@ -83,7 +87,7 @@ class TablePrinter : public Printer {
     }
     lines_.clear();
     printed_ = true;
-    flush();
+    Printer::flush();
   }
 
   std::vector<std::vector<std::string>> lines_;
@@ -95,24 +99,5 @@ class TablePrinter : public Printer {
 }  // namespace
 
 std::unique_ptr<Printer> make_table_printer() { return std::make_unique<TablePrinter>(); }
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-    const int point = next_code_point(text, end);
-    if (point < 0) {
-      for (const unsigned char byte : text.substr(begin, end - begin))
-        shown += fmt::format("\\x{:02x}", byte);
-    } else if (point == '\n' || point == '\t' || point == '\r') {
-      shown += point == '\n' ? "\\n" : point == '\t' ? "\\t" : "\\r";
-    } else if ((point < ' ' || point > '~') && (u_charType(point) == U_CONTROL_CHAR ||
-                                                u_hasBinaryProperty(point, UCHAR_BIDI_CONTROL))) {
-      shown += fmt::format("\\u{:04x}", point);
-    } else {
-      shown += text.substr(begin, end - begin);
-    }
-  }
-  return shown;
-}
 
 }  // namespace fstore

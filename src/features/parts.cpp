@@ -25,13 +25,6 @@ Part::Part(std::size_t size, std::string_view type, Fetch fetch)
       missing_((size + chunk_size - 1) / chunk_size, true),
       missing_count_(missing_.size()) {}
 
-void Part::move_to(std::shared_ptr<void> owner, char* room) const {
-  later_owner_ = std::move(owner);
-  bytes_ = {room, size()};
-  missing_.assign(missing_.size(), true);
-  missing_count_ = missing_.size();
-}
-
 void Part::fetch(std::size_t offset, std::size_t size) const {
   const std::size_t end = (offset + size - 1) / chunk_size + 1;
   for (std::size_t first = offset / chunk_size; first < end; ++first) {
@@ -92,18 +85,8 @@ std::size_t Parts::bytes() const {
 }
 
 void Parts::expect_many_reads() const {
-  const auto room_for = [](const Part& part) -> std::size_t {
-    const bool stays = part.missing_count_ == 0 || part.later_owner_;
-    return stays ? 0 : (part.size() / cache_line + 1) * cache_line;
-  };
-  std::size_t total = 0;
-  for (const auto& [name, part] : parts_) total += room_for(*part);
-  if (total == 0) return;
-  const std::shared_ptr<void> memory = allocate_huge_table(total);
-  char* next = static_cast<char*>(memory.get());
   for (const auto& [name, part] : parts_) {
-    if (const std::size_t room = room_for(*part))
-      part->move_to(memory, std::exchange(next, next + room));
+    if (part->missing_count_ != 0) use_huge_pages(part->bytes_.data(), part->size());
   }
 }
 

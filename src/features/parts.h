@@ -65,13 +65,9 @@ class Part {
 
   void fetch(std::size_t offset, std::size_t size) const;
 
-  /// Starts afresh in other memory. What has been read so far stays valid.
-  void move_to(std::shared_ptr<void> owner, char* room) const;
-
   std::string type_;
   std::shared_ptr<void> owner_;
-  mutable std::shared_ptr<void> later_owner_;
-  mutable std::span<char> bytes_;
+  std::span<char> bytes_;
   Fetch fetch_;
   mutable std::vector<bool> missing_;
   mutable std::size_t missing_count_ = 0;
@@ -172,8 +168,8 @@ class Parts {
     return {get<T>(name), get<std::uint32_t>(name + ".starts")};
   }
 
-  /// For when a good share of the chunks will be read: from here on they go to huge pages, which
-  /// cost more at first than the few small ones that one short text needs.
+  /// Call it when a good share of the chunks will be read. They then go to huge pages, which would
+  /// be a waste for one short text.
   void expect_many_reads() const;
 
   /// Brings every chunk into memory, after which any thread may read.

@@ -3,6 +3,7 @@
 #include <SQLiteCpp/Database.h>
 #include <SQLiteCpp/Statement.h>
 
+#include "base/monitor.h"
 #include "store/database.h"
 
 // SQLiteCpp, for the connections that fstore opens itself. These classes add only the library's
@@ -10,12 +11,13 @@
 
 namespace fstore {
 
-/// Runs `work`, and turns a failure of SQLiteCpp into a SqlError.
+/// Runs `work`, and turns a failure of SQLiteCpp into a SqlError, or into Cancelled.
 template <class Work>
 auto with_sql_errors(Work work) {
   try {
     return work();
   } catch (const SQLite::Exception& error) {
+    check_cancelled();
     throw SqlError(error.getErrorCode() & 0xFF, error.what());
   }
 }

@@ -1,5 +1,6 @@
 #include "store/database.h"
 
+#include "base/monitor.h"
 #include "base/strings.h"
 #include "store/sql_text.h"
 #include "store/sqlite_api.h"
@@ -11,6 +12,7 @@ namespace fstore {
 namespace {
 
 [[noreturn]] void throw_last_error(sqlite3* db) {
+  check_cancelled();
   throw SqlError(sqlite3_errcode(db) & 0xFF, sqlite3_errmsg(db));
 }
 

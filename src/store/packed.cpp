@@ -8,25 +8,6 @@
 
 namespace fstore {
 
-namespace {
-
-/// Reads up to seven digits from eight readable bytes without a branch per digit. Returns how many
-/// there were, or 8 if there are more.
-std::size_t read_short_number(const char* bytes, StemId& number) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  word ^= 0x3030303030303030;
-  const std::uint64_t not_digits = (word | (word + 0x7676767676767676)) & 0x8080808080808080;
-  const std::size_t digits = std::countr_zero(not_digits) / 8;
-  word <<= (64 - 8 * digits) % 64;
-  word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
-  word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-  number = word * 10000 + (word >> 32);
-  return digits;
-}
-
-}  // namespace
-
 WrittenId::WrittenId(StemId id) {
   char* end = std::to_chars(digits_, digits_ + sizeof digits_ - 1, id).ptr;
   *end = ',';
@@ -54,14 +35,10 @@ bool unpack_stems(std::string_view json, std::vector<StemId>& stems) {
   const char* last = &json.back();
   for (const char* at = json.data() + 1;; ++at) {
     StemId stem = 0;
-    std::size_t digits = last - at >= 8 ? read_short_number(at, stem) : 8;
-    if (digits == 8) {
-      const auto parsed = std::from_chars(at, last, stem);
-      digits = parsed.ec == std::errc() ? parsed.ptr - at : 0;
-    }
-    if (digits == 0) return false;
+    const auto [end, error] = std::from_chars(at, last, stem);
+    if (error != std::errc()) return false;
     stems.push_back(stem);
-    at += digits;
+    at = end;
     if (*at != ',') return at == last;
   }
 }

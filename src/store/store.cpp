@@ -5,11 +5,11 @@
 
 #include <filesystem>
 #include <mutex>
+#include <utility>
 
 #include "read/confine.h"
 #include "sql/functions.h"
 #include "store/format.h"
-#include "store/lock_holder.h"
 #include "store/refresh.h"
 #include "store/upgrade.h"
 
@@ -32,6 +32,17 @@ void start_sqlite() {
     return sqlite3_auto_extension(reinterpret_cast<void (*)()>(take_api)) == SQLITE_OK;
   }();
 }
+
+int stop_if_cancelled(void* /*unused*/) {
+  try {
+    check_cancelled();
+    return 0;
+  } catch (const std::exception&) {
+    return 1;
+  }
+}
+
+bool has_log(Connection& db) { return db.text("PRAGMA journal_mode") == "wal"; }
 
 [[noreturn]] void no_such_store(const std::string& path) {
   fail("{0}: there is no such store; make it with fstore ingest {0} FILE", path);
@@ -80,10 +91,11 @@ void Store::recover(const std::string& path, bool was_making_it) noexcept {
 }
 
 void Store::open(const std::string& file, int flags) {
-  connection_ = with_sql_errors([&] {
-    return std::make_unique<Connection>(file, flags | SQLite::OPEN_NOMUTEX,
-                                        1000 * settings_.wait_seconds);
-  });
+  connection_ = with_sql_errors(
+      [&] { return std::make_unique<Connection>(file, flags | SQLite::OPEN_NOMUTEX); });
+  if (!file.empty()) waiter_.serve(db().getHandle());
+  wait_as_usual();
+  sqlite3_progress_handler(db().getHandle(), 1000, stop_if_cancelled, nullptr);
   confine(connection_->getHandle());
   // A misspelt "name" is no string.
   sqlite3_db_config(connection_->getHandle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
@@ -111,14 +123,13 @@ bool Store::create_if_blank(bool is_new_file) {
   return true;
 }
 
+void Store::wait_as_usual() { waiter_.allow(std::chrono::seconds(settings_.wait_seconds)); }
+
 void Store::begin(Access access) {
-  if (access == Access::long_write) {
-    // Wait for the turn to write first, because changing the journal mode does not.
-    db().run_script("BEGIN IMMEDIATE; ROLLBACK; PRAGMA journal_mode = WAL");
-  } else if (access == Access::write) {
-    db().run("PRAGMA cache_spill = -262144");  // KiB; spilling would lock readers out
-  }
-  writing_ = access == Access::write || access == Access::long_write;
+  writing_ = access == Access::write;
+  wait_as_usual();
+  // Changes beyond 1 GiB go to the file before the commit, which keeps readers out from then on.
+  if (writing_) db().run("PRAGMA cache_spill = -1048576");
   with_sql_errors([&] {
     using enum SQLite::TransactionBehavior;
     transaction_.emplace(db(), writing_ ? IMMEDIATE : DEFERRED);
@@ -129,13 +140,12 @@ void Store::catch_up() {
   if (!is_behind(db())) return;
   if (try_writing()) {
     // Readers never wait for each other, and committing would wait for them all.
-    connection_->setBusyTimeout(100);
+    waiter_.allow(std::chrono::milliseconds(100));
     try {
       commit();
     } catch (const SqlError& refusal) {
       write_refusal_ = refusal.code;
     }
-    connection_->setBusyTimeout(1000 * settings_.wait_seconds);
   }
   // A failed write may have kept its lock, under which no copy can be made.
   roll_back();
@@ -161,14 +171,14 @@ void Store::start_writing() {
 
 bool Store::try_writing() {
   if (is_copy_ || writing_) return !is_copy_;
-  connection_->setBusyTimeout(0);
+  waiter_.allow({});
   // Inside the reader's transaction, so that it goes on seeing the same data. The page must really
   // change, or a folder in which no journal can be made goes unnoticed.
   write_refusal_ =
       connection_->tryExec(
           "UPDATE revision SET number = -1 - number; UPDATE revision SET number = -1 - number") &
       0xFF;
-  connection_->setBusyTimeout(1000 * settings_.wait_seconds);
+  wait_as_usual();
   if (sqlite3_get_autocommit(db().getHandle()) != 0) begin(Access::read);
   writing_ = write_refusal_ == SQLITE_OK;
   if (writing_) bring_up_to_date(db());
@@ -186,7 +196,14 @@ void Store::commit() {
     with_sql_errors([&] { transaction_->commit(); });
   if (transaction_) created_ = false;
   transaction_.reset();
-  writing_ = false;
+  // Another program may have put the store in WAL mode.
+  if (std::exchange(writing_, false) && has_log(db()) &&
+      db().integer("PRAGMA wal_checkpoint(TRUNCATE)") != 0) {
+    fail(
+        "{0}: the change is committed, but a reader keeps it in {0}-wal; when that reader has "
+        "ended, run fstore check --rebuild",
+        path_);
+  }
 }
 
 void Store::roll_back() {
@@ -194,12 +211,17 @@ void Store::roll_back() {
   writing_ = false;
 }
 
-void Store::compact() {
+void Store::compact(const std::function<void()>& committed) {
+  // The commit keeps its lock, so that no reader can come between the two steps.
+  if (!has_log(db())) db().run("PRAGMA locking_mode = EXCLUSIVE");
   commit();
+  if (committed) committed();
   // secure_delete is not enough: moving rows between pages leaves old copies in the gaps.
   sqlite3_limit(db().getHandle(), SQLITE_LIMIT_ATTACHED, 1);
-  db().run_script("PRAGMA cache_spill = 1; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  db().run_script("PRAGMA cache_spill = 1; VACUUM; PRAGMA locking_mode = NORMAL");
   confine(db().getHandle());
+  begin(Access::write);
+  commit();  // gives up the lock, or empties a write-ahead log
   begin(Access::read);
 }
 
@@ -216,7 +238,10 @@ void Store::copy_as_found() {
   open("", SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
   is_copy_ = true;
   try {
-    with_sql_errors([&] { SQLite::Backup(*connection_, *original).executeStep(); });
+    with_sql_errors([&] {
+      SQLite::Backup backup(*connection_, *original);
+      while (backup.executeStep(1024) == SQLITE_OK) check_cancelled();
+    });
   } catch (...) {
     transaction_.reset();
     throw;
@@ -230,7 +255,7 @@ void Store::copy_as_found() {
 void Store::leave_one_file() {
   std::error_code ignored;
   const std::string file = sqlite3_db_filename(db().getHandle(), "main");
-  connection_->setBusyTimeout(0);
+  waiter_.allow({});
   // A file in WAL mode cannot be read in a read-only folder.
   if (fs::exists(file + "-wal", ignored)) connection_->tryExec("PRAGMA journal_mode = DELETE");
   // Only a write clears away the journal of a process that was killed before it changed the file.

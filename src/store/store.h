@@ -7,26 +7,30 @@
 
 #include "base/monitor.h"
 #include "store/connection.h"
+#include "store/locks.h"
 #include "store/session.h"
 
 namespace fstore {
 
 enum class Access {
   read,
-  write,       // holds its changes in memory, so readers wait only while it commits
-  long_write,  // writes through a write-ahead log, so readers never wait
-  as_found,    // reads, and takes in no edits until asked, so that damage cannot stop it
+  write,
+  as_found,  // reads, and refreshes only when asked, so that damage cannot stop it
 };
 
 /// A store file, open for one command, which is one transaction: what is not committed is undone.
-/// Opening upgrades an older format, and takes in the edits made with plain SQL. If the file cannot
-/// be written just then, a reader gets a private copy that is up to date.
+///
+/// A writer uses SQLite's rollback journal and holds its changes in memory. Readers therefore wait
+/// only while it commits, and after a commit the one file holds everything.
+///
+/// Opening upgrades an older format, and refreshes the derived data after edits made with plain
+/// SQL. If the file cannot be written just then, a reader gets a private copy that is up to date.
 class Store {
  public:
   struct Settings {
     Access access = Access::read;
     bool may_create = false;  // a file that this makes is removed again unless it commits
-    int wait_seconds = 10;    // for another writer
+    int wait_seconds = 10;    // for each lock
   };
 
   Store(std::string path, Settings settings);
@@ -53,9 +57,9 @@ class Store {
   void commit();
   void roll_back();
 
-  /// Commits, then writes the file afresh, so that it keeps no byte of anything deleted. It goes on
-  /// as a reader.
-  void compact();
+  /// Commits, then writes the file afresh, so that it keeps no byte of anything deleted. The store
+  /// is then open for reading. `committed` is called between the two steps.
+  void compact(const std::function<void()>& committed = {});
 
   /// From here on the store is a temporary copy, free to be changed, and the file is left alone.
   void work_on_copy();
@@ -67,11 +71,13 @@ class Store {
   void open(const std::string& file, int flags);
   bool create_if_blank(bool is_new_file);
   void begin(Access access);
+  void wait_as_usual();
   void leave_one_file();
   void close() noexcept;
 
   std::string path_;
   Settings settings_;
+  LockWaiter waiter_;
   std::unique_ptr<Connection> connection_;
   std::shared_ptr<Session> session_;
   std::optional<SQLite::Transaction> transaction_;

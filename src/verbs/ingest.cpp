@@ -47,7 +47,7 @@ std::vector<Verb> ingest_verbs() {
                      "fstore ingest news.db articles.csv --text body --label topic",
                      {{"PATH", "Files, folders or archives; - for standard input", true, true}},
                      Access::write,
-                     ingest_access})};
+                     /*creates=*/true})};
 }
 
 }  // namespace fstore

@@ -88,7 +88,8 @@ void run_predict(Invocation& call, const PredictOptions& options) {
         call.rows.add(with_labels(as_sheet ? Row(record.cells.begin(), record.cells.end())
                                            : Row{record.key.empty() ? Value(count) : record.key},
                                   labels, model));
-      });
+      },
+      [&] { call.rows.flush(); });
   if (count == 0) call.rows.begin(with_label_columns(id_column));
 }
 

@@ -75,7 +75,7 @@ std::vector<Verb> term_verbs() {
            "Add another way of cutting the texts into terms",
            "fstore analysis news.db paper --tokens letters --stemmer porter --stopwords english",
            {{"NAME", "The new analysis's name"}},
-           Access::long_write}),
+           Access::write}),
       make_verb(run_select, {"select",
                              "Keep the best terms as a named feature set (1,000 by default)",
                              "fstore select news.db best --by ig --combine sum --limit 2000",

@@ -33,9 +33,7 @@ struct Verb {
   std::string_view example;
   std::vector<Argument> arguments;
   Access access = Access::read;
-
-  /// Set for a verb that may make the store; it then picks the access by the arguments.
-  Access (*creating_access)(const std::vector<std::string>& arguments) = nullptr;
+  bool creates = false;  // whether it makes the store if there is none
 
   OptionList options;  // parse these first: they set what `run` works with
   std::function<void(Invocation&)> run;

@@ -105,13 +105,10 @@ class Trial : public Workspace {
 
 const std::set<std::string> one_file{"s.db"};
 
-// A file of known size is written through a journal, and standard input through a write-ahead log.
-const std::pair<const char*, bool> single_steps[] = {
-    {"ingest store/s.db new.csv", false},
-    {"ingest store/s.db new.csv --prefix n", true},
-    {"ingest store/s.db - --prefix n < new.csv", true},
-    {"select store/s.db best --limit 300", true},
-    {"train store/s.db --learner bayes", true}};
+const std::pair<const char*, bool> single_steps[] = {{"ingest store/s.db new.csv", false},
+                                                     {"ingest store/s.db new.csv --prefix n", true},
+                                                     {"select store/s.db best --limit 300", true},
+                                                     {"train store/s.db --learner bayes", true}};
 
 }  // namespace
 
@@ -169,6 +166,17 @@ TEST_CASE("Ctrl-C stops a command that is waiting for input") {
   CHECK(here.ok("ls").out == "in\nrows.csv\n");
 }
 
+TEST_CASE("Ctrl-C leaves no part of an export") {
+  const SyntheticStore here;
+  here.ok("fstore train s.db");
+  // The export stops at the named pipe, with the matrix still unfinished.
+  CHECK(here.run("mkfifo m.svm.rows.jsonl; env --default-signal fstore export s.db -o m.svm &\n"
+                 "until compgen -G '*.draft'; do kill -0 $! || exit; sleep 0.01; done\n"
+                 "kill -INT $!; wait $!")
+            .status == 128 + SIGINT);
+  CHECK(here.ok("ls").out == "d.csv\nm.svm.rows.jsonl\ns.db\n");
+}
+
 TEST_CASE("a full disk fails the command, unless it had committed") {
   Random random(3);
   for (const auto& step : single_steps) {
@@ -223,5 +231,22 @@ TEST_CASE("input that never ends is refused at its limit, within 1 GiB") {
     CHECK_MESSAGE(contains(outcome.err, input.second), outcome.err);
     CHECK(here.ok("ls").out == "");
   }
+}
+
+TEST_CASE("under any limit on memory, a command works or says why not and loses nothing") {
+  const Trial trial("ingest store/s.db new.csv --prefix n", true);
+  std::set<int> statuses;
+  for (int limit = 40'000; !statuses.contains(0) && limit < 4'000'000; limit += limit / 50) {
+    CAPTURE(limit);
+    const std::string limited = fmt::format("ulimit -v {}; fstore ", limit);
+    if (trial.run(limited + "--version").status != 0) continue;  // its libraries do not fit
+    const Outcome outcome = trial.run("rm -r store; cp -r start store; " + limited +
+                                      "ingest store/s.db new.csv --prefix n");
+    statuses.insert(outcome.status);
+    CHECK_MESSAGE((outcome.status == 0 || contains(outcome.err, "out of memory")), outcome.err);
+    CHECK(trial.files() == one_file);
+    CHECK(trial.state() == (outcome.status == 0 ? trial.after : trial.before));
+  }
+  CHECK(statuses == std::set{0, 1});
 }
 #endif

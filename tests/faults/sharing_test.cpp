@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <utility>
+
+#include "api/sql.h"
 #include "base/strings.h"
 #include "support/command.h"
 
@@ -39,6 +42,7 @@ struct Shared : Workspace {
   }
 };
 
+const std::string slow_read = "BEGIN; CREATE TEMP TABLE t AS SELECT * FROM labels";
 const std::string count = "fstore sql s.db 'SELECT count(*) AS n FROM documents' --csv";
 
 }  // namespace
@@ -93,4 +97,82 @@ TEST_CASE("a read-only store in a read-only folder is queried and predicted from
     CHECK(read_file(here.path("s.db")) == before);
     CHECK(here.ok(reading).out == outcome.out);
   }
+}
+
+TEST_CASE("a writer that waits for a slow reader lets other readers in") {
+  const Shared here;
+  const Outcome outcome = here.during_sql(slow_read, R"sh(
+fstore sql s.db 'DELETE FROM documents WHERE id = 1' --wait 600 --threads 1 & writer=$!
+until [[ -e s.db-journal && $(cut -d' ' -f3 /proc/$writer/stat) == S ]]; do
+  kill -0 $writer || exit; sleep 0.01
+done
+)sh" + count);
+  CHECK_MESSAGE(outcome.out == "n\n40\n", outcome.err);
+  CHECK(here.ok(count).out == "n\n39\n");
+}
+
+TEST_CASE("with another program attached, the one file holds a finished command's work") {
+  const Shared here;
+  const Outcome outcome = here.during_ingest(R"sh(
+coproc command sqlite3 s.db 3>&-
+echo 'SELECT count(*) FROM documents;' >&${COPROC[1]}; read -r <&${COPROC[0]}
+exec 3>&-; wait $writer || exit; ls s.db*; cp s.db copy.db
+echo .quit >&${COPROC[1]}; wait $COPROC_PID; rm in; exit 0)sh");
+  CHECK(outcome.out == "s.db\n");
+  CHECK(here.plain_sql("copy.db", "SELECT count(*) FROM documents") == "2040");
+  CHECK(here.without_writing(count).out == "n\n2040\n");
+}
+
+TEST_CASE(
+    "a writer succeeds only if the file itself has changed, and remove only if no byte stays") {
+  for (const std::string mode : {"DELETE", "WAL"}) {
+    CAPTURE(mode);
+    const Shared here;
+    here.ok("fstore ingest s.db -", "id,text,label\nx,a zebra,c0\ny,an okapi,c0\n");
+    const std::string in_mode = "PRAGMA journal_mode = " + mode;
+    const auto has = [&](const char* word) { return contains(read_file(here.path("s.db")), word); };
+
+    here.plain_sql("s.db", in_mode);
+    const Outcome idle = here.during_sql("CREATE TEMP TABLE t AS SELECT * FROM labels",
+                                         "fstore remove s.db x && ! grep -a zebra s.db*");
+    CHECK_MESSAGE(idle.status == 0, idle.err);
+    CHECK(!has("zebra"));
+
+    for (const char* line :
+         {"fstore remove s.db y --wait 0",
+          "fstore sql s.db 'DELETE FROM labels WHERE document_id = 1' --wait 0"}) {
+      here.plain_sql("s.db", in_mode);
+      const Outcome held = here.during_sql(slow_read, line);
+      CHECK(held.status == 1);
+      CHECK_MESSAGE(contains(held.err, mode == "WAL" ? "s.db-wal" : "in use by"), held.err);
+    }
+    here.ok("fstore check s.db --rebuild");
+    CHECK(has("okapi") == (mode == "DELETE"));
+    CHECK(here.ok("ls s.db*").out == "s.db\n");
+  }
+}
+
+TEST_CASE("cancelling stops an endless statement, and a wait for a lock") {
+  const Shared here;
+  bool cancels = false;
+  const Monitor monitor{.cancelled = [&] { return std::exchange(cancels, false); }};
+  const auto endless = [&] {
+    Store store(here.path("s.db"), {});
+    Table rows;
+    cancels = true;
+    run_sql(store,
+            "DELETE FROM labels; "
+            "WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i FROM n) SELECT max(i) FROM n",
+            {}, rows);
+  };
+  CHECK_THROWS_AS(run_monitored(monitor, endless), Cancelled);
+  CHECK(here.plain_sql("s.db", "SELECT count(*) FROM labels") == "40");
+
+  const Store writer(here.path("s.db"), {Access::write});
+  const auto waiting = [&] {
+    Store store(here.path("s.db"), {.wait_seconds = 100'000});
+    cancels = true;
+    store.start_writing();
+  };
+  CHECK_THROWS_AS(run_monitored(monitor, waiting), Cancelled);
 }
