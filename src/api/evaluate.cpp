@@ -7,6 +7,7 @@
 #include "api/select.h"
 #include "read/names.h"
 #include "store/evaluations.h"
+#include "store/models.h"
 #include "store/predictions.h"
 
 namespace fstore {
@@ -90,8 +91,9 @@ std::string EvaluateOptions::stored_split() const {
   return folds ? fmt::format("cv{}", *folds) : reading::normal_split(split.value_or("test"));
 }
 
-Evaluation evaluate(Store& store, const EvaluateOptions& options) {
+Evaluation evaluate(Store& store, EvaluateOptions options) {
   Connection& db = store.db();
+  options.model = model_named(db, options.model);
   const std::string& name = options.model;
   const auto run = options_of<ModelRun>(db, model_kind, name);
   if (options.folds && options.split) fail("--folds uses the training split; leave out --split");

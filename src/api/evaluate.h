@@ -20,7 +20,7 @@ struct EvaluateOptions {
 
 /// Scores a stored model on a split, or cross-validates its recipe, and stores the figures if it
 /// can. A model that has no weights, or has learnt from every split, gives its stored figures.
-Evaluation evaluate(Store& store, const EvaluateOptions& options = {});
+Evaluation evaluate(Store& store, EvaluateOptions options = {});
 
 /// How often one label was given in place of another. Either may be absent.
 struct Confusion {

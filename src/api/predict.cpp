@@ -6,6 +6,7 @@
 
 #include "api/train.h"
 #include "store/column_names.h"
+#include "store/models.h"
 #include "store/predictions.h"
 #include "store/runs.h"
 
@@ -17,7 +18,8 @@ namespace {
 void require_own_labels(Connection& db, const PredictOptions& options) {
   if (const StringMap others = format_options(options.labels); !others.empty())
     fail("--save keeps the model's own labels; leave out --{}, or --save", others.begin()->first);
-  if (options_of<ModelRun>(db, model_kind, options.model).recipe.assign == Assign::proportional)
+  if (options_of<ModelRun>(db, model_kind, model_named(db, options.model)).recipe.assign ==
+      Assign::proportional)
     fail(
         "--save would mix other labels with those of --assign proportional; use fstore eval "
         "--split");
@@ -171,9 +173,9 @@ void predict_stored(Store& store, const PredictOptions& options,
   };
   if (options.save) {
     // This is a pass of its own, so that nothing is lost if the output is cut short.
-    const std::int64_t id = id_of(db, model_kind, options.model);
+    const std::int64_t id = id_of(db, model_kind, model_named(db, options.model));
     each_batch([&](auto ids, const Scores& scores) {
-      save_predictions(db, id, *model, ids, scores, model->decision().assign_all(scores));
+      save_predictions(db, id, *model, ids, scores, model->assign_all(scores));
     });
     store.commit();
   }

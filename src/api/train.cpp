@@ -107,6 +107,10 @@ TrainResult train(Store& store, const TrainOptions& options) {
     note("the search is in runs.search; this trains the same model directly: {}",
          run_of(db, model_kind, options.name).command);
   }
+  if (recipe.abstention.any()) {
+    note("{}; the figures count a document that gets no label as missed",
+         recipe.abstention.describe(result.model->decision(), result.model->categories().size()));
+  }
   note_caveats(evaluation);
   return result;
 }
@@ -117,7 +121,7 @@ Option model_name_option(std::string& name) {
 
 std::shared_ptr<Model> open_model(Store& store, const std::string& name) {
   std::shared_ptr<Model> model = store.session().model(name);
-  note_if_stale(store.db(), model_kind, name);
+  note_if_stale(store.db(), model_kind, model_named(store.db(), name));
   return model;
 }
 

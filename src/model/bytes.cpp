@@ -43,6 +43,18 @@ std::string to_bytes(const Model& model) {
   return bytes;
 }
 
+std::shared_ptr<Model> open_whole(Parts parts) {
+  parts.fetch_all();
+  auto model = std::make_shared<Model>(std::move(parts));
+  for (const Vocabulary::Source& source : model->vocabulary().sources()) {
+    if (source.analysis.has_local_stemmer()) continue;
+    fail(
+        "the model was trained with a version of Snowball that gives other stems than the one "
+        "here; train it again");
+  }
+  return model;
+}
+
 std::shared_ptr<Model> model_from_bytes(std::string_view bytes) {
   if (!bytes.starts_with(magic)) fail("these bytes are not an fstore model");
   std::string_view rest = bytes.substr(magic.size());
@@ -57,8 +69,7 @@ std::shared_ptr<Model> model_from_bytes(std::string_view bytes) {
   const std::uint64_t hash = hash_bytes(bytes.substr(0, bytes.size() - rest.size()));
   if (take_number<std::uint64_t>(rest) != hash || !rest.empty())
     fail("the model is damaged: its bytes do not match their checksum");
-  parts.fetch_all();
-  return std::make_shared<Model>(std::move(parts));
+  return open_whole(std::move(parts));
 }
 
 }  // namespace fstore

@@ -13,4 +13,7 @@ std::string to_bytes(const Model& model);
 /// Copies what it needs. Throws if the bytes are damaged, or come from a newer version.
 std::shared_ptr<Model> model_from_bytes(std::string_view bytes);
 
+/// Brings all the parts into memory. Throws if the model was trained with another stemmer.
+std::shared_ptr<Model> open_whole(Parts parts);
+
 }  // namespace fstore

@@ -22,7 +22,7 @@ void Evaluation::measure(const Dataset& scored, std::vector<std::string> categor
 
 Ragged<std::uint32_t> assign_labels(const Model& model, Assign assign, const Scores& scores) {
   return assign == Assign::proportional ? assign_proportionally(scores, model.shares())
-                                        : model.decision().assign_all(scores);
+                                        : model.assign_all(scores);
 }
 
 Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dataset> documents) {

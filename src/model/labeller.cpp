@@ -8,21 +8,22 @@
 namespace fstore {
 
 OptionList LabelOptions::options() {
-  return {
-      number_option("top", "K", "Give the K best labels, assigned or not", top, 1, 1e6),
-      number_option("min-probability", "P", "Give no label that is less likely than this",
-                    min_probability, 0, 1),
-      number_option("precision", "P",
-                    "Give only labels that are sure enough for this precision in their category",
-                    precision, 0, 1),
-      flag_option("proportional", "Give each category its training share of these documents",
-                  proportional)};
+  return OptionList{
+             number_option("top", "K", "Give the K best labels, assigned or not", top, 1, 1e6)} +
+         abstention_options(min_probability, precision) +
+         OptionList{flag_option("proportional",
+                                "Give each category its training share of these documents",
+                                proportional)};
+}
+
+Abstention LabelOptions::abstention_for(const Model& model) const {
+  return *this == LabelOptions() ? model.abstention() : Abstention{min_probability, precision};
 }
 
 Labeller::Labeller(const Model& model, const LabelOptions& options)
-    : model_(model), options_(options) {
-  if (options.precision && !model.decision().can_reach(*options.precision))
-    note("the model never reached that precision on held-out documents, so it gives no label");
+    : model_(model), options_(options), abstention_(options.abstention_for(model)) {
+  if (abstention_.any() && abstention_ != Abstention{options.min_probability})
+    send_note(abstention_.describe(model.decision(), model.categories().size()));
 }
 
 std::vector<Prediction> Labeller::label(const Scores& scores) const {
@@ -33,11 +34,14 @@ std::vector<Prediction> Labeller::label(const Scores& scores) const {
   parallel_ranges(predictions.size(), 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       if (says_nothing(scores[i])) ++unknown_;
-      Prediction& labels = predictions[i] = model_.decision().verdicts(
-          scores, i, by_shares ? scores.columns() : options_.top.value_or(0));
+      Prediction& labels = predictions[i];
+      const std::size_t listed = by_shares ? scores.columns() : options_.top.value_or(0);
+      labels = {
+          model_.decision().verdicts(scores, i, std::max<std::size_t>(listed, abstention_.any()))};
+      if (abstention_.any() && !says_nothing(scores[i])) labels.guess = labels[0];
       std::erase_if(labels, [&](const Verdict& verdict) {
-        return verdict.probability < options_.min_probability.value_or(0) ||
-               (options_.precision && !model_.decision().meets(verdict, *options_.precision)) ||
+        return (listed == 0 && !verdict.assigned) ||
+               !abstention_.allows(model_.decision(), verdict) ||
                (by_shares && std::ranges::count(shares[i], verdict.category) == 0);
       });
       labels.resize(std::min(labels.size(), options_.top.value_or(labels.size())));

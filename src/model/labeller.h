@@ -6,7 +6,8 @@
 
 namespace fstore {
 
-/// Which labels to give. By default they are those that the model assigns.
+/// Which labels to give. By default they are those that the model assigns, under its own rule of
+/// abstention. Setting any field puts that rule aside.
 struct LabelOptions {
   std::optional<std::size_t> top;
   std::optional<double> min_probability;
@@ -14,11 +15,16 @@ struct LabelOptions {
   bool proportional = false;
 
   OptionList options();
+  Abstention abstention_for(const Model& model) const;
   bool operator==(const LabelOptions&) const = default;
 };
 
 /// One document's labels, best first. There may be none.
-using Prediction = std::vector<Verdict>;
+struct Prediction : std::vector<Verdict> {
+  /// The best category, given or not. Set if a rule of abstention is in force, unless the model
+  /// knows nothing in the text.
+  std::optional<Verdict> guess;
+};
 
 /// Turns scores into predictions. The model must outlive it.
 class Labeller {
@@ -33,6 +39,7 @@ class Labeller {
  private:
   const Model& model_;
   LabelOptions options_;
+  Abstention abstention_;
   mutable std::atomic<std::size_t> unknown_ = 0;
 };
 

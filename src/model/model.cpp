@@ -43,6 +43,21 @@ Model::Model(Parts parts)
   if (categories_.empty() || shares().size() != categories_.size()) damaged_model();
 }
 
+Indices Model::assigned(const Scores& scores, std::size_t row) const {
+  if (!abstention().any()) return decision_.assigned(scores[row]);
+  Indices labels;
+  for (const Verdict& verdict : decision_.verdicts(scores, row)) {
+    if (abstention().allows(decision_, verdict)) labels.push_back(verdict.category);
+  }
+  return labels;
+}
+
+Ragged<std::uint32_t> Model::assign_all(const Scores& scores) const {
+  Ragged<std::uint32_t> labels;
+  for (std::size_t row = 0; row < scores.rows(); ++row) labels.add_row(assigned(scores, row));
+  return labels;
+}
+
 void Model::finish(SparseRow features, std::span<double> scores) const {
   adjustment_.apply(scores);
   if (knows_nothing_of(features)) std::ranges::fill(scores, 0);

@@ -9,6 +9,7 @@
 #include "learn/adjustment.h"
 #include "learn/decision.h"
 #include "learn/learners.h"
+#include "model/abstention.h"
 
 namespace fstore {
 
@@ -19,8 +20,11 @@ constexpr double score_units = 1e7;
 struct ModelOptions {
   LearnerOptions learner;
   std::uint32_t seed = 0;
+  Abstention abstention;
 
-  OptionList options() { return learner_options(learner) + OptionList{seed_option(seed)}; }
+  OptionList options() {
+    return learner_options(learner) + OptionList{seed_option(seed)} + abstention.options();
+  }
 };
 
 /// A trained model, read from its parts. It depends on nothing else.
@@ -35,6 +39,11 @@ class Model {
   const Classifier& classifier() const { return *classifier_; }
   const Adjustment& adjustment() const { return adjustment_; }
   const Decision& decision() const { return decision_; }
+  const Abstention& abstention() const { return options_.abstention; }
+
+  /// The labels that its decision assigns and its abstention allows, best first.
+  Indices assigned(const Scores& scores, std::size_t row) const;
+  Ragged<std::uint32_t> assign_all(const Scores& scores) const;
 
   /// What each category scores before any feature counts; empty unless the model is linear.
   std::vector<double> biases() const;

@@ -66,15 +66,18 @@ OptionList Recipe::options() {
                            "How scores become labels: thresholds fitted on held-out documents, the "
                            "learner's own threshold, or each category's share of a batch",
                            assign, assignments),
-             seed_option(seed)};
+             seed_option(seed)} +
+         abstention.options();
 }
 
 bool Recipe::labels_need_holdout() const {
-  return assign == Assign::fitted || linear_options(learner).adjustment.any();
+  return assign == Assign::fitted || abstention.any() || linear_options(learner).adjustment.any();
 }
 
 Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog) {
   recipe.learner = completed(recipe.learner);
+  if (recipe.abstention.any() && recipe.assign == Assign::proportional)
+    throw OptionError("assign", "proportional goes with no precision or minimum probability");
   if (!recipe.matrix.empty()) {
     if (recipe.features || recipe.blocks || recipe.weighting || recipe.min_documents ||
         !recipe.extra_features.empty()) {

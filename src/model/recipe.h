@@ -2,6 +2,7 @@
 
 #include "features/block_specs.h"
 #include "learn/learners.h"
+#include "model/abstention.h"
 #include "text/dataset.h"
 
 namespace fstore {
@@ -21,6 +22,7 @@ struct Recipe {
   std::string matrix;          // the name of a view that gives the only features
   Assign assign = Assign::fitted;
   std::uint32_t seed = 0;
+  Abstention abstention;  // which the model carries with it
 
   OptionList options();
 

@@ -106,7 +106,9 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& traini
       familiarities_as_if_new(plan, vocabulary, vectors.matrix, fit.rows, familiarities);
 
   Parts parts = describe_training(*training);
-  parts.put_text("options", to_json(format_options(ModelOptions{recipe.learner, recipe.seed})));
+  parts.put_text(
+      "options",
+      to_json(format_options(ModelOptions{recipe.learner, recipe.seed, recipe.abstention})));
   if (columns) parts.put_text("per_category", "");
   if (featureless_rows_are_common(vectors.matrix)) parts.put_text("learnt_from_featureless", "");
   parts.put_all("vocabulary", vocabulary_parts);

@@ -33,6 +33,12 @@ std::string_view Arguments::text_or(std::size_t i, std::string_view fallback) co
   return given(i) ? text(i) : fallback;
 }
 
+std::optional<std::string_view> Arguments::blob(std::size_t i) const {
+  if (sqlite3_value_type(values_[i]) != SQLITE_BLOB) return std::nullopt;
+  const void* bytes = sqlite3_value_blob(values_[i]);
+  return std::string_view(static_cast<const char*>(bytes), sqlite3_value_bytes(values_[i]));
+}
+
 double Arguments::number(std::size_t i) const {
   const int type = sqlite3_value_type(values_[i]);
   if (type != SQLITE_INTEGER && type != SQLITE_FLOAT) expected(i, "a number");
@@ -72,6 +78,12 @@ void Result::value(const Value& value) {
   if (const auto* whole = std::get_if<std::int64_t>(&value)) integer(*whole);
   if (const auto* number = std::get_if<double>(&value)) real(*number);
   if (const auto* string = std::get_if<std::string>(&value)) text(*string);
+}
+
+void Result::bytes(const Value& value) {
+  const auto* string = std::get_if<std::string>(&value);
+  if (string == nullptr) return this->value(value);
+  sqlite3_result_blob64(context_, string->data(), string->size(), SQLITE_TRANSIENT);
 }
 
 std::string current_error(std::string_view function) {

@@ -28,6 +28,9 @@ class Arguments {
   std::string_view text(std::size_t i) const;
   std::string_view text_or(std::size_t i, std::string_view fallback) const;
 
+  /// None if it is of another type.
+  std::optional<std::string_view> blob(std::size_t i) const;
+
   double number(std::size_t i) const;
 
   /// A finite number that is not negative.
@@ -53,6 +56,9 @@ class Result {
   void real(double value);
   void text(std::string_view value);
   void value(const Value& value);
+
+  /// The same, but a string is given as a blob.
+  void bytes(const Value& value);
 
  private:
   sqlite3_context* context_ = nullptr;

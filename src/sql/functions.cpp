@@ -19,6 +19,7 @@ std::shared_ptr<Session> define_functions(Database db) {
   define_conditional_tables(registry);
   define_text_functions(registry);
   define_model_functions(registry);
+  define_fit_aggregate(registry);
   define_metric_aggregates(registry);
   return registry.session();
 }

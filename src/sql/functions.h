@@ -21,6 +21,7 @@ void define_novelty_tables(Registry& registry);
 void define_conditional_tables(Registry& registry);
 void define_text_functions(Registry& registry);
 void define_model_functions(Registry& registry);
+void define_fit_aggregate(Registry& registry);
 void define_metric_aggregates(Registry& registry);
 
 }  // namespace fstore

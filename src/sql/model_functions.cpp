@@ -1,69 +1,43 @@
 // Functions that apply a model, or show what is in it.
 
-#include <map>
-
+#include "model/bytes.h"
 #include "sql/functions.h"
 #include "sql/model_rows.h"
+#include "sql/open_models.h"
 #include "sql/table_function.h"
 
 namespace fstore {
 
 namespace {
 
-/// A model that reads texts, remembering their words from one call to the next.
-struct Reader {
-  explicit Reader(std::shared_ptr<Model> loaded) : model(std::move(loaded)), scorer(*model) {}
+/// Arguments 1 and 2 are the text and the title.
+Text text_of(const Arguments& arguments) { return {arguments.text_or(2, ""), arguments.text(1)}; }
 
-  /// Arguments 1 and 2 are the text and the title.
-  static Text text_of(const Arguments& arguments) {
-    return {arguments.text_or(2, ""), arguments.text(1)};
-  }
-
-  Scores score(const Arguments& arguments) {
-    const Text text = text_of(arguments);
-    return scorer.score({&text, 1});
-  }
-
-  std::shared_ptr<Model> model;
-  TextScorer scorer;
-};
-
-class Readers {
- public:
-  explicit Readers(std::shared_ptr<Session> session) : session_(std::move(session)) {}
-
-  /// To be held for one statement at most.
-  std::shared_ptr<Reader> get(std::string_view name) {
-    std::shared_ptr<void> reading = session_->reading_models();
-    std::shared_ptr<Model> model = session_->model(name);
-    std::shared_ptr<Reader>& reader = readers_[std::string(name)];
-    if (!reader || reader->model != model) reader = std::make_shared<Reader>(std::move(model));
-    return {reader.get(), [reader, reading = std::move(reading)](Reader*) {}};
-  }
-
- private:
-  std::shared_ptr<Session> session_;
-  std::map<std::string, std::shared_ptr<Reader>> readers_;
-};
+Scores score(OpenModel& open, const Arguments& arguments) {
+  const Text text = text_of(arguments);
+  return open.scorer().score({&text, 1});
+}
 
 bool is_wanted(const Model& model, std::uint32_t category, const Wanted& wanted) {
   return !wanted.category || *wanted.category == model.categories().at(category);
 }
 
-std::vector<Row> classify(Reader& reader, const Arguments& arguments) {
-  const Model& model = *reader.model;
+std::vector<Row> classify(OpenModel& open, const Arguments& arguments) {
+  const Model& model = *open.model;
   std::vector<Row> rows;
   for (const Verdict& verdict :
-       model.decision().verdicts(reader.score(arguments), 0, model.categories().size())) {
-    rows.push_back({model.categories()[verdict.category], verdict.score, verdict.probability,
-                    std::int64_t{verdict.assigned}, std::ssize(rows) + 1});
+       model.decision().verdicts(score(open, arguments), 0, model.categories().size())) {
+    rows.push_back(
+        {model.categories()[verdict.category], verdict.score, verdict.probability,
+         std::int64_t{verdict.assigned && model.abstention().allows(model.decision(), verdict)},
+         std::ssize(rows) + 1});
   }
   return rows;
 }
 
-std::vector<Row> explain(Reader& reader, const Arguments& arguments, const Wanted& wanted) {
-  const Model& model = *reader.model;
-  const Explanation explanation(model, reader.scorer.vectorizer(), Reader::text_of(arguments));
+std::vector<Row> explain(OpenModel& open, const Arguments& arguments, const Wanted& wanted) {
+  const Model& model = *open.model;
+  const Explanation explanation(model, open.scorer().vectorizer(), text_of(arguments));
   std::vector<Row> rows;
   for (const Verdict& verdict :
        model.decision().verdicts(explanation.scores(), 0, model.categories().size())) {
@@ -118,9 +92,9 @@ std::vector<Row> list_rules(const Model& model, const Wanted& wanted) {
 }
 
 /// A row for each cell of each document's vector; with `wanted`, of its vector for each category.
-std::unique_ptr<Cursor> open_vectors(Session& session, const Arguments& arguments,
+std::unique_ptr<Cursor> open_vectors(Session& session, const std::shared_ptr<Model>& model,
+                                     const Arguments& arguments,
                                      const std::optional<Wanted>& wanted) {
-  const std::shared_ptr<Model> model = session.model(arguments.text(0));
   const auto documents = session.split(std::string(arguments.text_or(1, "train")));
   if (documents->rows() == 0) fail("no document is in that split; fstore info lists the splits");
   model->parts().fetch_all();
@@ -143,53 +117,62 @@ std::unique_ptr<Cursor> open_vectors(Session& session, const Arguments& argument
 
 void define_model_functions(Registry& registry) {
   const auto session = registry.session();
-  const auto readers = std::make_shared<Readers>(session);
+  const auto models = std::make_shared<OpenModels>(session);
 
-  registry.scalar(
-      {"fs_predict", {"model", "text", "title"}, 2, Purity::reads_store}, [readers](Call& call) {
-        const auto reader = call.remembered(0, [&] { return readers->get(call.text(0)); });
-        const auto assigned = reader->model->decision().assigned(reader->score(call)[0]);
-        return assigned.empty() ? Value() : reader->model->categories()[assigned[0]];
-      });
+  registry.scalar({"fs_predict", {"model", "text", "title"}, 2, Purity::reads_store},
+                  [models](Call& call) {
+                    const auto open = call.remembered(0, [&] { return models->get(call); });
+                    const Indices assigned = open->model->assigned(score(*open, call), 0);
+                    return assigned.empty() ? Value() : open->model->categories()[assigned[0]];
+                  });
   registry.scalar({"fs_category", {"name", "model"}, 1, Purity::reads_store},
-                  [session](Call& call) {
+                  [session, models](Call& call) {
                     const auto spelling = [&](const std::vector<std::string>& categories) {
                       return categories[find_category(categories, call.text(0))];
                     };
-                    return call.given(1) ? spelling(session->model(call.text(1))->categories())
+                    return call.given(1) ? spelling(models->get(call, 1)->model->categories())
                                          : spelling(session->training()->labels.categories);
                   });
+  registry.scalar({"fs_threshold", {"model", "category"}, 2, Purity::reads_store},
+                  [models](Call& call) {
+                    const std::shared_ptr<Model> model = models->get(call)->model;
+                    const double threshold = model->abstention().threshold(
+                        model->decision(), find_category(model->categories(), call.text(1)));
+                    return threshold > 1 ? Value() : threshold;
+                  });
+  registry.scalar({"fs_model", {"model"}, 1, Purity::reads_store, true},
+                  [models](Call& call) { return to_bytes(*models->get(call)->model); });
 
   registry.table({{"fs_classify", {"model", "text", "title"}, 2},
                   {"category", "score", "probability", "assigned", "rank"},
-                  [readers](const Arguments& arguments, const Wanted&) {
-                    return rows_cursor(classify(*readers->get(arguments.text(0)), arguments));
+                  [models](const Arguments& arguments, const Wanted&) {
+                    return rows_cursor(classify(*models->get(arguments), arguments));
                   }});
   registry.table({{"fs_explain", {"model", "text", "title"}, 2},
                   cause_columns,
-                  [readers](const Arguments& arguments, const Wanted& wanted) {
-                    return rows_cursor(
-                        explain(*readers->get(arguments.text(0)), arguments, wanted));
+                  [models](const Arguments& arguments, const Wanted& wanted) {
+                    return rows_cursor(explain(*models->get(arguments), arguments, wanted));
                   }});
   registry.table({{"fs_weights", {"model"}, 1},
                   {"category", "term", "weight", "field", "analysis", "feature_id", "idf"},
-                  [session](const Arguments& arguments, const Wanted& wanted) {
-                    return open_weights(session->model(arguments.text(0)), wanted);
+                  [models](const Arguments& arguments, const Wanted& wanted) {
+                    return open_weights(models->get(arguments)->model, wanted);
                   }});
   registry.table({{"fs_rules", {"model"}, 1},
                   {"category", "position", "rule", "covered", "correct", "condition"},
-                  [session](const Arguments& arguments, const Wanted& wanted) {
-                    return rows_cursor(list_rules(*session->model(arguments.text(0)), wanted));
+                  [models](const Arguments& arguments, const Wanted& wanted) {
+                    return rows_cursor(list_rules(*models->get(arguments)->model, wanted));
                   }});
   registry.table({{"fs_vectors", {"model", "split"}, 1},
                   {"document_id", "feature_id", "value"},
-                  [session](const Arguments& arguments, const Wanted&) {
-                    return open_vectors(*session, arguments, std::nullopt);
+                  [session, models](const Arguments& arguments, const Wanted&) {
+                    return open_vectors(*session, models->get(arguments)->model, arguments,
+                                        std::nullopt);
                   }});
   registry.table({{"fs_category_vectors", {"model", "split"}, 1},
                   {"document_id", "category", "feature_id", "value"},
-                  [session](const Arguments& arguments, const Wanted& wanted) {
-                    return open_vectors(*session, arguments, wanted);
+                  [session, models](const Arguments& arguments, const Wanted& wanted) {
+                    return open_vectors(*session, models->get(arguments)->model, arguments, wanted);
                   }});
 }
 

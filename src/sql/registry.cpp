@@ -10,6 +10,10 @@ struct Function {
   Signature signature;
   std::function<Value(Call&)> body;
   std::function<std::unique_ptr<Aggregate>()> start;
+
+  void give(sqlite3_context* context, const Value& value) const {
+    signature.gives_blob ? Result(context).bytes(value) : Result(context).value(value);
+  }
 };
 
 /// Runs `work(function)`, and reports what it throws.
@@ -38,7 +42,7 @@ void with_arguments(sqlite3_context* context, int count, sqlite3_value** values,
 void call_scalar(sqlite3_context* context, int count, sqlite3_value** values) {
   with_arguments(context, count, values, [&](const Function& function, const Arguments& arguments) {
     Call call(arguments, context);
-    Result(context).value(function.body(call));
+    function.give(context, function.body(call));
   });
 }
 
@@ -55,7 +59,8 @@ void finish_aggregate(sqlite3_context* context) {
   auto** state = static_cast<Aggregate**>(sqlite3_aggregate_context(context, 0));
   const std::unique_ptr<Aggregate> aggregate(state == nullptr ? nullptr : *state);
   if (aggregate)
-    guarded(context, [&](const Function&) { Result(context).value(aggregate->result()); });
+    guarded(context,
+            [&](const Function& function) { function.give(context, aggregate->result()); });
 }
 
 void define(Database db, const Function& function) {

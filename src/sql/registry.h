@@ -21,6 +21,7 @@ struct Signature {
   std::vector<std::string_view> parameters;
   std::size_t required;
   Purity purity = Purity::pure;
+  bool gives_blob = false;
 };
 
 /// One call of a scalar function.

@@ -32,7 +32,7 @@ struct VirtualTable : sqlite3_vtab {
 
 struct Scan : sqlite3_vtab_cursor {
   std::optional<Query> snapshot;  // while it is open, every read sees the store as it was
-  std::vector<Value> parameters;
+  std::vector<std::shared_ptr<sqlite3_value>> parameters;
   std::unique_ptr<Cursor> cursor;  // null at the end
 
   VirtualTable& table() { return *static_cast<VirtualTable*>(pVtab); }
@@ -196,7 +196,7 @@ int filter(sqlite3_vtab_cursor* cursor, int in_term_order, const char* plan, int
         continue;
       }
       passed[plan[i] - 'A'] = values[i];
-      scan.parameters[plan[i] - 'A'] = to_value(values[i]);
+      scan.parameters[plan[i] - 'A'].reset(sqlite3_value_dup(values[i]), sqlite3_value_free);
     }
     const Arguments arguments(signature.parameters, passed);
     for (std::size_t i = 0; i < signature.required; ++i) {
@@ -215,7 +215,8 @@ int column(sqlite3_vtab_cursor* cursor, sqlite3_context* context, int index) {
   return scan.table().guarded([&] {
     const int visible = scan.table().function->columns.size();
     if (index < visible) return scan.cursor->column(index, Result(context));
-    Result(context).value(scan.parameters[index - visible]);
+    if (const auto& given = scan.parameters[index - visible])
+      sqlite3_result_value(context, given.get());
   });
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "model/bytes.h"
+#include "store/format.h"
 #include "store/names.h"
 
 namespace fstore {
@@ -89,30 +91,78 @@ std::vector<StoredModel> models_with_weights(Database db) {
   return models;
 }
 
-ChunkReading::ChunkReading(Database db)
+std::string model_named(Database db, std::string_view name) {
+  if (name != "default") return std::string(name);
+  return db.text("SELECT name FROM models WHERE (SELECT count(*) FROM models) = 1")
+      .value_or("default");
+}
+
+ChunkReading::ChunkReading(Database db, std::string_view schema)
     : snapshot(db.snapshot()),
-      chunks(db.query("SELECT checksum, bytes FROM model_chunks WHERE model_id = ? AND part = ? "
-                      "AND chunk >= ? ORDER BY chunk")) {}
+      chunks(db.query(fmt::format("SELECT checksum, bytes FROM {}.model_chunks WHERE model_id = ? "
+                                  "AND part = ? AND chunk >= ? ORDER BY chunk",
+                                  schema))) {}
 
 std::shared_ptr<ChunkReading> ChunkSource::reading() {
   std::shared_ptr<ChunkReading> reading = current_.lock();
-  if (!reading) current_ = reading = std::make_shared<ChunkReading>(db_);
+  if (!reading) current_ = reading = std::make_shared<ChunkReading>(db_, schema_);
   return reading;
+}
+
+namespace {
+
+Parts stored_parts(Database db, std::string_view schema, std::int64_t id,
+                   const std::shared_ptr<ChunkSource>& source) {
+  const auto layout = db.text(fmt::format("SELECT layout FROM {}.models WHERE id = ?", schema), id);
+  if (!layout)
+    fail("only this model's figures were kept; train it without --figures-only to use it");
+  const auto pragma = [&](std::string_view name) {
+    return db.integer(fmt::format("PRAGMA {}.{}", schema, name)).value_or(0);
+  };
+  const std::uint64_t layout_hash = hash_bytes(*layout);
+  return Parts::from_layout(
+      *layout, pragma("page_count") * pragma("page_size"),
+      [&](const std::string& name, std::size_t /*size*/) {
+        return ChunkFetcher{db, source, id, name, hash_bytes(name, layout_hash)};
+      });
+}
+
+Query find_attached(Database db, const std::string& schema, std::string_view name) {
+  if (db.integer(fmt::format("PRAGMA {}.application_id", schema)) != application_id)
+    fail("the database attached as {} is not an fstore store", schema);
+  if (db.integer(fmt::format("PRAGMA {}.user_version", schema)) > format_version)
+    fail("the store attached as {} has a newer format; use a newer fstore", schema);
+  // Each checksum covers the layout too, and calibration is fitted on the model's own scores.
+  Query row =
+      db.query(fmt::format("SELECT id, (SELECT group_concat(checksum) FROM {0}.model_chunks WHERE "
+                           "model_id = id AND part IN ('categories', 'options', "
+                           "'decision/calibration', 'classifier/biases', 'shares')) "
+                           "FROM {0}.models WHERE name = ?1 OR ?1 = 'default' AND (SELECT count(*) "
+                           "FROM {0}.models) = 1",
+                           schema),
+               name);
+  if (row.next()) return row;
+  fail("the store attached as {} has no model named '{}'; it has: {}", schema, name,
+       some_of(db.texts(fmt::format("SELECT name FROM {}.models", schema))));
+}
+
+}  // namespace
+
+AttachedModel::AttachedModel(Database db, std::string_view schema, std::string_view name)
+    : db_(db),
+      schema_(quote_name(schema)),
+      row_(find_attached(db, schema_, name)),
+      stamp_(fmt::format("{} {}", row_.integer(0), row_.text(1))) {}
+
+std::shared_ptr<Model> AttachedModel::load() const {
+  return open_whole(
+      stored_parts(db_, schema_, row_.integer(0), std::make_shared<ChunkSource>(db_, schema_)));
 }
 
 std::shared_ptr<Model> load_model(Database db, std::int64_t id,
                                   std::shared_ptr<ChunkSource> source) {
   if (!source) source = std::make_shared<ChunkSource>(db);
-  const auto layout = db.text("SELECT layout FROM models WHERE id = ?", id);
-  if (!layout)
-    fail("only this model's figures were kept; train it without --figures-only to use it");
-  const std::size_t file_size =
-      db.integer("PRAGMA page_count").value_or(0) * db.integer("PRAGMA page_size").value_or(0);
-  const std::uint64_t layout_hash = hash_bytes(*layout);
-  auto model = std::make_shared<Model>(
-      Parts::from_layout(*layout, file_size, [&](const std::string& name, std::size_t /*size*/) {
-        return ChunkFetcher{db, source, id, name, hash_bytes(name, layout_hash)};
-      }));
+  auto model = std::make_shared<Model>(stored_parts(db, "main", id, source));
   for (const Vocabulary::Source& source : model->vocabulary().sources()) {
     if (with_known_fingerprint(db, model_kind, id, source.analysis).has_local_stemmer()) continue;
     fail(

@@ -54,12 +54,13 @@ std::shared_ptr<Model> Session::model(std::string_view name) {
         "so cross-validation cannot use it",
         name);
   std::string stamp = stamp_of_format_1(db_);
+  const std::string meant = model_named(db_, name);
   Query row = db_.query(stamp.empty() ? "SELECT id, token FROM models WHERE name = ?"
                                       : "SELECT id, 0 FROM models WHERE name = ?",
-                        name);
+                        meant);
   const std::int64_t id = row.next() ? row.integer(0) : id_of(db_, model_kind, name);
   stamp += fmt::format("{} {}", id, row.integer(1));
-  auto& known = models_[std::string(name)];
+  auto& known = models_[meant];
   if (known.first != stamp) known = {stamp, load_model(db_, id, chunks_)};
   return known.second;
 }

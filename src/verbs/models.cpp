@@ -1,3 +1,4 @@
+#include "store/models.h"
 #include "api/audit/audit.h"
 #include "api/evaluate.h"
 #include "api/retrain.h"
@@ -68,10 +69,10 @@ void run_retrain(Invocation& call, const RetrainOptions& options) {
 
 void run_eval(Invocation& call, const EvaluateOptions& options) {
   const Evaluation evaluation = evaluate(call.store, options);
+  const std::string model = model_named(call.store.db(), options.model);
   if (!options.confusions) {
-    return options.per_category
-               ? category_metrics_table(options.model, evaluation).send_to(call.rows)
-               : send_figures(call, options.model, evaluation, false);
+    return options.per_category ? category_metrics_table(model, evaluation).send_to(call.rows)
+                                : send_figures(call, model, evaluation, false);
   }
   call.rows.begin({"category", "predicted", "documents"});
   for (const auto& [category, predicted, documents] : confusions_of(evaluation))

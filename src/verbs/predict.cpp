@@ -14,8 +14,11 @@ namespace fstore {
 namespace {
 
 /// The user's columns, then ours under names that none of theirs has.
-std::vector<std::string> with_label_columns(std::vector<std::string> columns) {
-  for (std::string name : {"labels", "scores", "probabilities"}) {
+std::vector<std::string> with_label_columns(std::vector<std::string> columns,
+                                            bool with_guess = false) {
+  std::vector<std::string> ours{"labels", "scores", "probabilities"};
+  if (with_guess) ours.insert(ours.end(), {"guess", "guess_probability"});
+  for (std::string name : ours) {
     while (std::ranges::count(columns, name,
                               [](const std::string& column) { return fold_case(column); }) != 0) {
       name.insert(0, "predicted_");
@@ -25,7 +28,7 @@ std::vector<std::string> with_label_columns(std::vector<std::string> columns) {
   return columns;
 }
 
-Row with_labels(Row row, const Prediction& prediction, const Model& model) {
+Row with_labels(Row row, const Prediction& prediction, const Model& model, bool with_guess) {
   std::vector<std::string> labels;
   std::vector<double> scores;
   std::vector<double> probabilities;
@@ -37,6 +40,10 @@ Row with_labels(Row row, const Prediction& prediction, const Model& model) {
   row.emplace_back(std::move(labels));
   row.emplace_back(std::move(scores));
   row.emplace_back(std::move(probabilities));
+  if (!with_guess) return row;
+  const std::optional<Verdict>& guess = prediction.guess;
+  row.push_back(guess ? model.categories()[guess->category] : Value());
+  row.push_back(guess ? guess->probability : Value());
   return row;
 }
 
@@ -46,16 +53,19 @@ void label_stored(Invocation& call, const PredictOptions& options) {
   std::vector<std::string> columns{"id", "document_id"};
   if (call.rows.is_sheet()) columns.insert(columns.end(), {"title", "text", "meta"});
   bool begun = false;  // only with a result, so that a model that cannot score prints nothing
-  predict_stored(call.store, options,
-                 [&](const StoredDocument& document, const auto& labels, const Model& model) {
-                   if (!std::exchange(begun, true)) call.rows.begin(with_label_columns(columns));
-                   Row own{std::string(document.key), document.id};
-                   if (call.rows.is_sheet()) {
-                     own.insert(own.end(), {std::string(document.title), std::string(document.text),
-                                            std::string(document.meta.value_or(""))});
-                   }
-                   call.rows.add(with_labels(std::move(own), labels, model));
-                 });
+  predict_stored(
+      call.store, options,
+      [&](const StoredDocument& document, const auto& labels, const Model& model) {
+        if (!std::exchange(begun, true))
+          call.rows.begin(with_label_columns(columns, options.labels.abstention_for(model).any()));
+        Row own{std::string(document.key), document.id};
+        if (call.rows.is_sheet()) {
+          own.insert(own.end(), {std::string(document.title), std::string(document.text),
+                                 std::string(document.meta.value_or(""))});
+        }
+        call.rows.add(
+            with_labels(std::move(own), labels, model, options.labels.abstention_for(model).any()));
+      });
   if (!begun) call.rows.begin(with_label_columns(columns));
 }
 
@@ -78,7 +88,9 @@ void run_predict(Invocation& call, const PredictOptions& options) {
       [&](const Record& record, const auto& labels, const Model& model) {
         const bool as_sheet = call.rows.is_sheet() && record.columns;
         const std::vector<std::string>& columns = as_sheet ? *record.columns : id_column;
-        if (count++ == 0) call.rows.begin(with_label_columns(first_columns = columns));
+        if (count++ == 0)
+          call.rows.begin(with_label_columns(first_columns = columns,
+                                             options.labels.abstention_for(model).any()));
         if (columns != first_columns) {
           fail(
               "{}: its columns are not those of the rows before; predict each file by itself, or "
@@ -87,7 +99,7 @@ void run_predict(Invocation& call, const PredictOptions& options) {
         }
         call.rows.add(with_labels(as_sheet ? Row(record.cells.begin(), record.cells.end())
                                            : Row{record.key.empty() ? Value(count) : record.key},
-                                  labels, model));
+                                  labels, model, options.labels.abstention_for(model).any()));
       },
       [&] { call.rows.flush(); });
   if (count == 0) call.rows.begin(with_label_columns(id_column));

@@ -93,7 +93,7 @@ void compare_predictions(const Predictions& stored, const Model& model, Session&
       }
       return row;
     };
-    std::size_t row = first_unlike(model.decision().assign_all(scores));
+    std::size_t row = first_unlike(model.assign_all(scores));
     if (row != ids.size())
       row = std::max(row, first_unlike(assign_proportionally(scores, model.shares())));
     if (row == ids.size()) continue;

@@ -37,7 +37,7 @@ void refuse_rare_terms(Store& store, const std::string& name, const Model& model
 }  // namespace
 
 void export_model(Store& store, const ExportOptions& options, OutputFile& file) {
-  const std::string name = options.model.value_or("default");
+  const std::string name = model_named(store.db(), options.model.value_or("default"));
   const std::shared_ptr<Model> model = open_model(store, name);
   require_text_alone(*model);
   if (std::holds_alternative<KnnOptions>(model->learner())) {
