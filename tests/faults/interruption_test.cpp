@@ -214,7 +214,7 @@ TEST_CASE("adding a document takes about as many writes in a large store as in a
     here.ok("fstore ingest s.db -", synthetic_csv({.documents = documents}));
     return changes_in(here.ok(with_fault(0, 0, "ingest s.db one.csv")));
   };
-  CHECK(writes(5000) < writes(50) + 10);
+  CHECK(writes(5000) < writes(50) * 5 / 4);
 }
 
 // The sanitizer reserves far more address space than the cap.
