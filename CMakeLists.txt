@@ -3,6 +3,7 @@ project(fstore VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A feature store for text classification in one SQLite file")
 
 option(FSTORE_TESTS "Build the tests" OFF)
+option(FSTORE_PYTHON "Build the Python package" OFF)
 option(FSTORE_WERROR "Treat compiler warnings as errors" OFF)
 option(FSTORE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -44,6 +45,7 @@ function(folder_sources result root)
 endfunction()
 
 folder_sources(library_sources src * api/*)
+list(FILTER library_sources EXCLUDE REGEX "/python/[^/]+$")
 embed_files(embedded_source schema/*.sql queries/*.sql src/text/*.txt
             src/api/report/*.html src/api/report/*.css src/api/report/*.js
             OUTSIDE chart.js=${CHART_JS} chart.js.licence=${CHART_JS_LICENCE})
@@ -86,6 +88,10 @@ target_link_libraries(fstore_extension PRIVATE fstore_core)
 target_link_options(fstore_extension PRIVATE LINKER:-z,defs LINKER:-z,nodelete)
 
 include(cmake/install.cmake)
+
+if(FSTORE_PYTHON)
+  include(cmake/python.cmake)
+endif()
 
 if(FSTORE_TESTS)
   enable_testing()

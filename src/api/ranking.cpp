@@ -37,13 +37,12 @@ std::string_view query_for(const RankOptions& options, RankFor purpose, bool lim
   return options.by == "documents" ? "queries/common_terms.sql" : "queries/top_terms.sql";
 }
 
-Statement ranking_query(Store& store, Dataset& training, const RankOptions& options,
-                        RankFor purpose) {
+Statement ranking_query(Connection& db, Session& session, Dataset& training,
+                        const RankOptions& options, RankFor purpose) {
   training.require_labels();
   const auto limit =
-      term_limit(training, store.session().analysis(options.analysis).analysis, options, purpose);
-  Statement query =
-      store.db().query(embedded(query_for(options, purpose, limit || options.cutoff)));
+      term_limit(training, session.analysis(options.analysis).analysis, options, purpose);
+  Statement query = db.query(embedded(query_for(options, purpose, limit || options.cutoff)));
   query.set(":limit", or_null(limit))
       .set(":analysis", options.analysis)
       .set(":fields", std::string(name_of(options.fields)))
@@ -97,16 +96,16 @@ void RankOptions::resolve_limit(const std::function<FeatureSet(const std::string
   if (limit_like) limit = feature_set(*limit_like).columns();
 }
 
-Ranking rank_terms(Store& store, const std::shared_ptr<Dataset>& training,
+Ranking rank_terms(Connection& db, Session& session, const std::shared_ptr<Dataset>& training,
                    const RankOptions& options, RankFor purpose) {
   // Every query gives term, score and documents, then perhaps the category and more.
   constexpr int first_more = 4;
-  Statement query = ranking_query(store, *training, options, purpose);
+  Statement query = ranking_query(db, session, *training, options, purpose);
   const std::vector<std::string> columns = query.column_names();
   Ranking ranking;
   if (columns.size() > first_more)
     ranking.more_columns.assign(columns.begin() + first_more, columns.end());
-  store.session().count_on(training, [&] {
+  session.count_on(training, [&] {
     while (query.next()) {
       RankedTerm& term = ranking.terms.emplace_back();
       term.term = query.text(0);
@@ -138,7 +137,7 @@ TopTerms top_terms(Store& store, RankOptions options) {
   options.resolve_limit(
       [&](const std::string& name) { return load_feature_set(store.db(), name); });
   const std::shared_ptr<Dataset> training = store.session().training();
-  TopTerms top{rank_terms(store, training, options, RankFor::listing)};
+  TopTerms top{rank_terms(store.db(), store.session(), training, options, RankFor::listing)};
   Interner distinct;
   std::vector<std::string> terms;
   for (const RankedTerm& term : top.terms) {

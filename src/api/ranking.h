@@ -39,7 +39,7 @@ enum class RankFor { listing, selecting };
 
 /// Runs the query of queries/ that the options call for, on those documents. Call `resolve_limit`
 /// first.
-Ranking rank_terms(Store& store, const std::shared_ptr<Dataset>& training,
+Ranking rank_terms(Connection& db, Session& session, const std::shared_ptr<Dataset>& training,
                    const RankOptions& options, RankFor purpose);
 
 /// Whether a term that a measure ranked for one category is commoner inside it than outside.

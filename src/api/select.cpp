@@ -122,7 +122,8 @@ struct Selector {
     if (in_fold && options.category &&
         !match_category(training->labels.categories, *options.category))
       options.category.reset();
-    set.terms = rank_terms(store, training, options, RankFor::selecting).terms;
+    set.terms =
+        rank_terms(store.db(), store.session(), training, options, RankFor::selecting).terms;
     return set;
   }
 

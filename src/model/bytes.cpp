@@ -31,14 +31,14 @@ Number take_number(std::string_view& bytes) {
 
 }  // namespace
 
-std::string to_bytes(const Model& model) {
-  const std::string layout = model.parts().layout();
+std::string to_bytes(const Parts& parts) {
+  const std::string layout = parts.layout();
   std::string bytes(magic);
-  bytes.reserve(model.parts().bytes() + layout.size() + 20);
+  bytes.reserve(parts.bytes() + layout.size() + 20);
   append(bytes, version);
   append<std::uint32_t>(bytes, layout.size());
   bytes += layout;
-  for (const auto& [name, part] : model.parts().all()) bytes += part->read_all();
+  for (const auto& [name, part] : parts.all()) bytes += part->read_all();
   append(bytes, hash_bytes(bytes));
   return bytes;
 }
@@ -55,7 +55,7 @@ std::shared_ptr<Model> open_whole(Parts parts) {
   return model;
 }
 
-std::shared_ptr<Model> model_from_bytes(std::string_view bytes) {
+Parts parts_from_bytes(std::string_view bytes) {
   if (!bytes.starts_with(magic)) fail("these bytes are not an fstore model");
   std::string_view rest = bytes.substr(magic.size());
   if (take_number<std::uint32_t>(rest) > version)
@@ -69,7 +69,14 @@ std::shared_ptr<Model> model_from_bytes(std::string_view bytes) {
   const std::uint64_t hash = hash_bytes(bytes.substr(0, bytes.size() - rest.size()));
   if (take_number<std::uint64_t>(rest) != hash || !rest.empty())
     fail("the model is damaged: its bytes do not match their checksum");
-  return open_whole(std::move(parts));
+  parts.fetch_all();
+  return parts;
+}
+
+std::string to_bytes(const Model& model) { return to_bytes(model.parts()); }
+
+std::shared_ptr<Model> model_from_bytes(std::string_view bytes) {
+  return open_whole(parts_from_bytes(bytes));
 }
 
 }  // namespace fstore

@@ -16,4 +16,8 @@ std::shared_ptr<Model> model_from_bytes(std::string_view bytes);
 /// Brings all the parts into memory. Throws if the model was trained with another stemmer.
 std::shared_ptr<Model> open_whole(Parts parts);
 
+/// The same form for any parts, such as those of a vocabulary alone.
+std::string to_bytes(const Parts& parts);
+Parts parts_from_bytes(std::string_view bytes);
+
 }  // namespace fstore

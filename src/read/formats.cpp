@@ -67,8 +67,6 @@ void refuse_binary(Input& bytes, Format format, const Settings& settings) {
   if (start.starts_with("\xD0\xCF\x11\xE0")) {
     refuse("an old or encrypted Office file", "save it as .xlsx or CSV, with no password");
   }
-  if (start.starts_with("PAR1\x15")) refuse("a Parquet file", "export it as CSV or JSON Lines");
-  if (start.starts_with("ARROW1")) refuse("an Arrow file", "export it as CSV or JSON Lines");
   if (start.starts_with("PK\x03\x04")) refuse("a zip or Office file", "extract its text first");
   if (format == Format::automatic && FileName(bytes.name()).extension == "arff")
     refuse("a Weka ARFF file",

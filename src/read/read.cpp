@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "read/archive.h"
+#include "read/columnar.h"
 #include "read/decode.h"
 #include "read/formats.h"
 #include "read/json.h"
@@ -78,6 +79,7 @@ void read_stream(Input bytes, Origin origin, Expansion& expansion, const Sink& s
 
   Format format = settings.format == Format::automatic ? format_by_magic(bytes) : settings.format;
   if (format == Format::sqlite) return read_sqlite(bytes, origin.disk_path, expansion, sink);
+  if (is_columnar(bytes)) return read_columnar(bytes, origin.disk_path, sink);
   refuse_binary(bytes, format, settings);
   if (!settings.sheet.empty() || !settings.table.empty() || !settings.query.empty()) {
     sink.note(sink.name() +

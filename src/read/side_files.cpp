@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "read/archive.h"
+#include "read/columnar.h"
 #include "read/decode.h"
 #include "read/formats.h"
 #include "read/json.h"
@@ -19,7 +20,7 @@ Promise promise_of(const File& file, Expansion& expansion, const Sink& sink) {
   if (!file.member) expansion.took(std::min<std::uint64_t>(file.size, megabyte));
   std::size_t wrappers = 0;
   bytes = decompress(std::move(bytes), wrappers, expansion);
-  if (is_archive(bytes)) return Promise::declared;
+  if (is_archive(bytes) || (can_read_columnar() && is_columnar(bytes))) return Promise::declared;
   const Format magic = format_by_magic(bytes);
   if (magic == Format::sqlite) {
     const bool wanted =

@@ -4,12 +4,12 @@
 #include <sqlite3.h>
 
 #include <filesystem>
-#include <mutex>
 #include <utility>
 
 #include "read/confine.h"
 #include "sql/functions.h"
 #include "store/format.h"
+#include "store/linked_sqlite.h"
 #include "store/refresh.h"
 #include "store/upgrade.h"
 
@@ -19,17 +19,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-int take_api(sqlite3* /*db*/, char** /*error*/, const sqlite3_api_routines* api) {
-  static std::once_flag taken;  // other threads may be reading it when a later connection opens
-  std::call_once(taken, use_sqlite, api);
-  return SQLITE_OK;
-}
-
 void start_sqlite() {
   [[maybe_unused]] static const bool started = [] {
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // it takes a lock for every allocation
     sqlite3_config(SQLITE_CONFIG_URI, 0);        // a path is a path
-    return sqlite3_auto_extension(reinterpret_cast<void (*)()>(take_api)) == SQLITE_OK;
+    use_linked_sqlite();
+    return true;
   }();
 }
 

@@ -68,7 +68,8 @@ void add_phrases(Store& store, json& categories) {
   std::map<std::string, std::vector<std::size_t>> chosen;  // positions in `terms`
   std::map<std::string, std::set<std::string, std::less<>>> used_stems;
   for (const RankedTerm& term :
-       rank_terms(store, session.training(), options, RankFor::listing).terms) {
+       rank_terms(store.db(), store.session(), session.training(), options, RankFor::listing)
+           .terms) {
     const std::string category = term.category.value_or("");
     const std::vector<std::string_view> stems = split(term.term, " ");
     auto& used = used_stems[category];

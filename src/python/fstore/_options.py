@@ -1,0 +1,24 @@
+"""Keyword arguments as the library's options, which are text."""
+
+import os
+from collections.abc import Iterable, Mapping
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return "\n".join(f"{name}={as_text(item)}" for name, item in value.items())
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(map(as_text, value))
+    is_truth = type(value).__name__ in ("bool", "bool_")  # NumPy's too
+    return str(value).lower() if is_truth else str(value)
+
+
+def as_options(keywords: Mapping[str, object]) -> dict[str, str]:
+    """Leaves out those that are None, so that the library's defaults hold."""
+    return {
+        name.rstrip("_").replace("_", "-"): as_text(value)
+        for name, value in keywords.items()
+        if value is not None
+    }
