@@ -181,6 +181,8 @@ def test_failures_are_exceptions_in_pythons_terms(store):
         fstore.open("none.db").info()
     with pytest.raises(FileNotFoundError):
         store.ingest("none.csv")
+    with pytest.raises(ValueError, match="^the data: found no documents"):
+        store.ingest(pd.DataFrame())
     with pytest.raises(ValueError, match="^min_documents: expected"):
         store.top(min_documents="many")
     with pytest.raises(ValueError, match="only one of limit=, reduce= and limit_like="):

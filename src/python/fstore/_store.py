@@ -89,6 +89,8 @@ class Store(Verbs):
         given = [argument for argument in arguments if argument is not None]
         if verb == "report":
             return self._report(options)
+        if verb == "ingest" and not given:
+            raise InputError("ingest needs paths or a data frame")
         if verb == "export" and options["output"] is None:
             raise InputError("export needs output=, the file to write")
         if not all(

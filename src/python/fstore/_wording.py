@@ -25,7 +25,7 @@ _PHRASES = [
     (r"to label a text, pipe it in: .*", "to label texts, pass them in a list"),
     (r"make (it|one) with fstore ingest .* FILE", r"make \1 with Store.ingest()"),
     (r"; the store comes first, as in .*", ""),
-    (r"^standard input\b", "the data"),
+    (r"^(standard input|-)(?=:)", "the data"),
     (r"; - is standard output", ""),
     (r"By default, all of standard input", "The text"),
     (r"files or standard input", "files, data frames or lists"),
