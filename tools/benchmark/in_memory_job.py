@@ -23,7 +23,11 @@ def imported(name: str) -> Any:
 
 def fstore_fitter() -> Callable[[list[str], Any], Predict]:
     classifier = imported("fstore.TextClassifier")
-    return lambda texts, y: classifier().fit(texts, y).predict
+
+    def fit(texts: list[str], y: Any) -> Any:
+        return classifier().fit(texts, y).predict
+
+    return fit
 
 
 def sklearn_fitter() -> Callable[[list[str], Any], Predict]:

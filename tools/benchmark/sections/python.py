@@ -17,7 +17,7 @@ NOTE = (
 
 
 def trial(bench: Bench, corpus: Corpus, python: Path) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     for name in CONTENDERS:
         job = run(python, PROJECT / "tools/benchmark/in_memory_job.py", name, corpus.path)
         figures |= {f"{name} {key}": job.figure(key) for key in ["seconds", "one", "micro_f1"]}
