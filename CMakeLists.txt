@@ -66,6 +66,7 @@ target_link_libraries(fstore_objects PRIVATE ${core_dependencies} ${store_depend
 # The library, with only what models in memory and the SQL functions need. It links no SQLite.
 add_library(fstore_core STATIC $<TARGET_OBJECTS:fstore_objects>)
 target_include_directories(fstore_core PUBLIC src)
+target_compile_features(fstore_core PUBLIC cxx_std_20)
 target_include_directories(fstore_core SYSTEM PUBLIC ${SQLite3_INCLUDE_DIRS})
 target_link_libraries(fstore_core PUBLIC ${core_dependencies})
 

@@ -21,8 +21,20 @@ foreach(folder base text read terms features learn evaluate audit store end_to_e
       add_dependencies(${folder}_tests fstore fstore_extension)
     endif()
     add_test(NAME ${folder} COMMAND ${folder}_tests)
+    set_tests_properties(${folder} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
+
+# The program of docs/library.md, built as the page shows it.
+set(page ${PROJECT_SOURCE_DIR}/docs/library.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} example)
+string(REGEX REPLACE ".*```cpp([^`]*)```.*" "\\1" example "${example}")
+file(CONFIGURE OUTPUT library_example.cpp CONTENT "${example}" @ONLY)
+add_executable(library_example ${CMAKE_CURRENT_BINARY_DIR}/library_example.cpp)
+target_link_libraries(library_example PRIVATE fstore_library)
+add_test(NAME library_example COMMAND library_example)
+set_tests_properties(library_example PROPERTIES PASS_REGULAR_EXPRESSION "^delivery\n$")
 
 # Preloaded into the command by the tests of faults.
 add_library(fault_injector MODULE faults/injector/injector.cpp)

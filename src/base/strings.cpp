@@ -74,6 +74,14 @@ std::string shell_word(std::string_view word) {
   return fmt::format("'{}'", replace_all(word, "'", R"('\'')"));
 }
 
+std::string quote_name(std::string_view name) {
+  return fmt::format("\"{}\"", replace_all(name, "\"", "\"\""));
+}
+
+std::string quote_text(std::string_view text) {
+  return fmt::format("'{}'", replace_all(text, "'", "''"));
+}
+
 std::string some_of(const std::vector<std::string>& names, std::size_t shown) {
   if (names.size() <= shown) return join(names, ", ");
   return fmt::format("{} and {} more", join(std::span(names).first(shown), ", "),

@@ -41,6 +41,12 @@ std::string counted(std::size_t count, std::string_view singular, std::string_vi
 /// The text as one word of a shell command.
 std::string shell_word(std::string_view word);
 
+/// The name in double quotes, safe to put in SQL.
+std::string quote_name(std::string_view name);
+
+/// The text as an SQL string literal.
+std::string quote_text(std::string_view text);
+
 /// For a message: "a, b and 7 more".
 std::string some_of(const std::vector<std::string>& names, std::size_t shown = 12);
 

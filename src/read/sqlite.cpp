@@ -12,7 +12,6 @@
 #include "read/formats.h"
 #include "read/names.h"
 #include "read/table.h"
-#include "store/database.h"
 #include "text/unicode.h"
 
 namespace fstore::reading {

@@ -139,12 +139,4 @@ Value to_value(sqlite3_value* value) {
   return type == SQLITE_TEXT ? std::string(bytes) : hexadecimal(bytes);
 }
 
-std::string quote_name(std::string_view name) {
-  return fmt::format("\"{}\"", replace_all(name, "\"", "\"\""));
-}
-
-std::string quote_text(std::string_view text) {
-  return fmt::format("'{}'", replace_all(text, "'", "''"));
-}
-
 }  // namespace fstore

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "base/table.h"
 
 struct sqlite3;
@@ -165,11 +166,5 @@ std::string hexadecimal(std::string_view bytes);
 
 /// A blob becomes hexadecimal text.
 Value to_value(sqlite3_value* value);
-
-/// The name in double quotes, safe to put in SQL.
-std::string quote_name(std::string_view name);
-
-/// The text as an SQL string literal.
-std::string quote_text(std::string_view text);
 
 }  // namespace fstore

@@ -5,12 +5,13 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "support/command.h"
+#include "support/needs.h"
 
 using namespace fstore;
 using namespace fstore::testing;
 
 TEST_CASE("nine in ten labels changed at random in banking77 are among as many top suspects" *
-          doctest::skip(!runs_long_jobs())) {
+          needs_whole_corpora()) {
   const Workspace here;
   here.ok("fstore ingest b.db " + shell_word(corpus_path("banking77")));
   const std::string listed =

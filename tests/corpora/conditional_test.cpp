@@ -1,11 +1,12 @@
 #include <doctest/doctest.h>
 
 #include "support/command.h"
+#include "support/needs.h"
 
 using namespace fstore::testing;
 
 TEST_CASE("on Reuters, 500 conditional terms beat 500 by information gain or chi2" *
-          doctest::skip(!runs_long_jobs())) {
+          needs_whole_corpora()) {
   const Workspace here;
   here.ok("fstore ingest r.db " + shell_word(corpus_path("reuters21578")));
   const auto figures = [&](const std::string& by) {

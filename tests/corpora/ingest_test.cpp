@@ -1,11 +1,12 @@
 #include <doctest/doctest.h>
 
 #include "support/command.h"
+#include "support/needs.h"
 
 using namespace fstore::testing;
 
 TEST_CASE("each public archive ingests as distributed, with its published counts" *
-          doctest::skip(!runs_long_jobs())) {
+          needs_whole_corpora()) {
   struct Published {
     std::string name;
     std::string options;

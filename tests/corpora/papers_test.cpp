@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "support/command.h"
+#include "support/needs.h"
 
 using namespace fstore::testing;
 
@@ -45,8 +46,7 @@ class Paper {
 
 }  // namespace
 
-TEST_CASE("the phrases paper's experiment gives the reference values" *
-          doctest::skip(!runs_long_jobs())) {
+TEST_CASE("the phrases paper's experiment gives the reference values" * needs_whole_corpora()) {
   Paper paper("phrases", " --set rho=0.6,0.9 --set longer=bigrams");
   const std::map<std::string, std::array<double, 5>> penetration{
       {"documents", {.108, .222, .335, .516, .650}}, {"df_avg", {.096, .193, .315, .519, .659}},
@@ -78,7 +78,7 @@ TEST_CASE("the phrases paper's experiment gives the reference values" *
 }
 
 TEST_CASE("the pairs paper's experiment gives the reference values, and reaches its record" *
-          doctest::skip(!runs_long_jobs())) {
+          needs_whole_corpora()) {
   struct Reference {
     std::string learner;
     std::string baseline;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "read/csv.h"
+#include "support/needs.h"
 #include "support/records.h"
 #include "support/scratch.h"
 
@@ -46,8 +47,7 @@ nlohmann::json as_json(const Indices& rows, bool has_header) {
 
 }  // namespace
 
-TEST_CASE("each public set reads with its published counts, packed or not" *
-          doctest::skip(!has_corpora())) {
+TEST_CASE("each public set reads with its published counts, packed or not" * needs_corpora()) {
   for (const Published& set : std::vector<Published>{
            {"reuters21578", {}, {{"train", 9603}, {"test", 3299}, {"unused", 8676}}, 115},
            {"20news-bydate", {{"encoding", "latin1"}}, {{"train", 11314}, {"test", 7532}}, 20},
@@ -87,13 +87,12 @@ TEST_CASE("each public set reads with its published counts, packed or not" *
   }
 }
 
-TEST_CASE("a public set that is not UTF-8 is asked for its encoding" *
-          doctest::skip(!has_corpora())) {
+TEST_CASE("a public set that is not UTF-8 is asked for its encoding" * needs_corpora()) {
   for (const char* name : {"20news-bydate", "polarity", "phrasebank"})
     CHECK(Reading({corpus_path(name)}).error.ends_with("name the file's encoding with --encoding"));
 }
 
-TEST_CASE("the public CSV test files give their expected fields" * doctest::skip(!has_corpora())) {
+TEST_CASE("the public CSV test files give their expected fields" * needs_corpora()) {
   std::size_t checked = 0;
   for (const std::string set : {"csv-spectrum", "csv-test-data"}) {
     const fs::path root = corpus_path(set);
@@ -113,7 +112,7 @@ TEST_CASE("the public CSV test files give their expected fields" * doctest::skip
 }
 
 TEST_CASE("the broken CSV test files give no documents, except that a bare quote is text" *
-          doctest::skip(!has_corpora())) {
+          needs_corpora()) {
   const auto read = [](const std::string& name) {
     return Reading({corpus_path("csv-test-data") + "/csv/bad-" + name + ".csv"},
                    {{"text", "bar"}, {"label", "baz"}});

@@ -7,6 +7,7 @@
 
 #include "base/strings.h"
 #include "support/command.h"
+#include "support/needs.h"
 #include "text/stemmer.h"
 
 using namespace fstore;
@@ -32,14 +33,16 @@ struct Reuters : Workspace {
   }
 
   void check_best(const std::string& options, const std::map<std::string, double>& best) const {
-    for (const JsonRow& row : rows(fmt::format("top r.db --limit {} {}", best.size(), options)))
+    const auto found = rows(fmt::format("top r.db --limit {} {}", best.size(), options));
+    CHECK_MESSAGE(found.size() == best.size(), options);
+    for (const JsonRow& row : found)
       CHECK_MESSAGE(row.at("score").number == near(best.at(row.at("term").text)), options);
   }
 };
 
 }  // namespace
 
-TEST_CASE("the Porter stemmer gives its published vocabulary" * doctest::skip(!has_corpora())) {
+TEST_CASE("the Porter stemmer gives its published vocabulary" * needs_corpora()) {
   const std::string words = read_file(corpus_path("porter") + "/porter/voc.txt");
   const std::string stems = read_file(corpus_path("porter") + "/porter/output.txt");
   const auto expected = split(stems, "\n");
@@ -52,7 +55,7 @@ TEST_CASE("the Porter stemmer gives its published vocabulary" * doctest::skip(!h
   CHECK(line > 42'000);
 }
 
-TEST_CASE("Reuters gives the phrases paper's reference values" * doctest::skip(!runs_long_jobs())) {
+TEST_CASE("Reuters gives the phrases paper's reference values" * needs_whole_corpora()) {
   const Reuters here("sorted");
   CHECK(here.sizes("text") == "17435\n249890");
   struct Setting {
@@ -93,7 +96,7 @@ TEST_CASE("Reuters gives the phrases paper's reference values" * doctest::skip(!
   }
 }
 
-TEST_CASE("Reuters gives the pairs paper's reference values" * doctest::skip(!runs_long_jobs())) {
+TEST_CASE("Reuters gives the pairs paper's reference values" * needs_whole_corpora()) {
   const Reuters here("text");
   CHECK(here.sizes("title,text") == "19881\n292144");
   CHECK(here.sizes("title").starts_with("8182\n"));
@@ -111,8 +114,7 @@ TEST_CASE("Reuters gives the pairs paper's reference values" * doctest::skip(!ru
   CHECK(set["phrases"].number == doctest::Approx(8058).epsilon(0.001));  // some tie
 }
 
-TEST_CASE("the default model is accurate, and its probabilities are true" *
-          doctest::skip(!runs_long_jobs())) {
+TEST_CASE("the default model is accurate, and its probabilities are true" * needs_whole_corpora()) {
   struct Floor {
     std::string corpus;
     std::string options;

@@ -92,6 +92,7 @@ TEST_CASE("audit lists a signature once, and keeps no word of a removed document
   }
   REQUIRE(of_c2.size() == 1);
   CHECK(of_c2[0]["rank"].number == 1);
+  CHECK(contains(of_c2[0]["phrases"].text, " "));
   CHECK(contains("Sent by Quokka Mailer Deluxe Edition", of_c2[0]["phrases"].text));
 
   here.ok("fstore audit s.db");

@@ -5,7 +5,7 @@
 
 #include "base/strings.h"
 #include "support/command.h"
-#include "support/python.h"
+#include "support/needs.h"
 
 using namespace fstore;
 using namespace fstore::testing;
@@ -44,7 +44,7 @@ TEST_CASE("LIBLINEAR learns from exported vectors, with one label or one categor
 }
 
 TEST_CASE("SciPy reads a feature set's matrix, whose named cells are those of the plain view" *
-          doctest::skip(reference_python().empty())) {
+          needs_scikit_learn()) {
   const Exporting here({.documents = 60});
   here.ok(
       "fstore select s.db best --length 1-2 --limit 150 --headlines && fstore export s.db "

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "support/command.h"
-#include "support/python.h"
+#include "support/needs.h"
 
 using namespace fstore;
 using namespace fstore::testing;
@@ -81,7 +81,7 @@ std::string tickets(int more) {
 }  // namespace
 
 TEST_CASE("every metric is scikit-learn's, with categories that the model lacks" *
-          doctest::skip(reference_python().empty())) {
+          needs_scikit_learn()) {
   const Workspace here;
   std::vector<JsonRow> ours;
   for (int seed = 0; seed < 8; ++seed) {

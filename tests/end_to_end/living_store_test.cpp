@@ -112,7 +112,7 @@ TEST_CASE("a document with no label waits in unlabelled until it gets one") {
   CHECK(here.plain_sql("s.db", split) == "unlabelled");
   here.plain_sql("s.db", "INSERT INTO labels VALUES (4, 'DOG ')");
   here.ok("fstore info s.db");
-  CHECK(contains("train test", here.plain_sql("s.db", split)));
+  CHECK(here.plain_sql("s.db", "SELECT (" + split + ") IN ('train', 'test')") == "1");
   CHECK(contains(here.plain_sql("s.db", labels_by_key), "4=dog"));
   here.ok("fstore sql s.db 'DELETE FROM labels WHERE document_id = 4'");
   CHECK(here.plain_sql("s.db", split) == "unlabelled");

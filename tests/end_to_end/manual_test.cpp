@@ -4,8 +4,8 @@
 //
 //   console          each "$ command" or "sqlite> statement" is run, and must print what follows
 //                    it, if anything does; a line of "..." stands for the rest
-//   console loosely  the same, for output that moves with the default model: numbers may differ a
-//                    little, and of a table only the heading and the first row are compared
+//   console loosely  the same, for output that moves with the default model: numbers may differ by
+//                    about 3%, and of a table only the heading and the first row are compared
 //   sql, python      must run without an error
 //   sh               is not run, but its fstore commands must name real verbs and options
 //   ... no-run       is passed over, as is any other kind
@@ -74,7 +74,7 @@ bool same_word(std::string_view shown, std::string_view printed, bool loosely) {
   if (!loosely || !is_number(shown) || !is_number(printed)) return false;
   const double expected = std::atof(std::string(shown).c_str());
   return std::abs(expected - std::atof(std::string(printed).c_str())) <=
-         0.2 + 0.3 * std::abs(expected);
+         0.02 + 0.03 * std::abs(expected);
 }
 
 bool agree(Lines shown, Lines printed, bool loosely) {

@@ -6,6 +6,7 @@
 #include "api/report/excerpt.h"
 #include "base/strings.h"
 #include "support/command.h"
+#include "support/needs.h"
 
 using namespace fstore;
 using namespace fstore::testing;
@@ -130,7 +131,7 @@ TEST_CASE("the report shows markup in texts and names as text") {
 }
 
 TEST_CASE("in Chromium, the report draws its charts and filters its lists" *
-          doctest::skip(!has_chromium())) {
+          Needs(has_chromium(), "chromium, which tools/test installs")) {
   const Workspace here;
   make_awkward_store(here);
   here.ok("fstore report s.db -o r.html");

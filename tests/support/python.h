@@ -12,7 +12,7 @@ namespace fstore::testing {
 inline const std::string& reference_python() {
   static const std::string python = [] {
     for (const std::string& tried :
-         {source_path("build/scipy/bin/python"), std::string("python3")}) {
+         {source_path("build/scikit-learn/bin/python"), std::string("python3")}) {
       if (std::system(("'" + tried + "' -c 'import sklearn' 2>/dev/null").c_str()) == 0)
         return tried;
     }

@@ -33,16 +33,6 @@ std::string source_path(std::string_view name) { return fs::path(FSTORE_SOURCE_D
 
 std::string build_path(std::string_view name) { return fs::path(FSTORE_BINARY_DIR) / name; }
 
-bool has_corpora() { return fs::exists(source_path("../shared/data")); }
-
-bool runs_long_jobs() {
-#ifdef __SANITIZE_ADDRESS__
-  return false;
-#else
-  return has_corpora();
-#endif
-}
-
 std::string corpus_path(std::string_view name) {
   const fs::path folder = fs::path(build_path("corpora")) / name;
   if (!fs::exists(folder)) {

@@ -27,12 +27,6 @@ class Scratch {
 std::string source_path(std::string_view name);
 std::string build_path(std::string_view name);
 
-/// Whether the public corpora lie beside the checkout. For `doctest::skip(!has_corpora())`.
-bool has_corpora();
-
-/// The same, and that the build is not one that sanitizers slow down.
-bool runs_long_jobs();
-
 /// The folder of a public corpus, unpacked into the build folder on first use.
 std::string corpus_path(std::string_view name);
 
