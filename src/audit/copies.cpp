@@ -26,7 +26,7 @@ constexpr std::size_t step = 256;
 
 using Shingles = std::vector<std::uint64_t>;  // ascending
 
-/// Hashes of the adjacent pairs of stems. A field's two ends count as a stem.
+/// Hashes of the adjacent pairs of stems. Each field is padded with a marker at both ends.
 Shingles shingles_of(const Corpus& corpus, std::size_t row) {
   constexpr std::uint64_t edge = 0xFFFFFFFF;
   Shingles shingles;
@@ -53,12 +53,12 @@ double jaccard(const Shingles& left, const Shingles& right) {
   return static_cast<double>(shared) / (left.size() + right.size() - shared);
 }
 
-/// The most minima per band with which the least similar pair still shares a band with chance 1/3.
+/// Minima per band, so that a pair at `least_similarity` matches in about a third of the bands.
 std::size_t band_width(double least_similarity) {
   return std::max(1L, std::lround(std::log(3.0) / -std::log(std::min(least_similarity, 0.87))));
 }
 
-/// The band after the last is a hash of the whole set, so that no crowd hides an exact copy.
+/// One extra band hashes the whole set, so that an exact copy is not lost in a crowded bucket.
 std::uint64_t band_key(const Shingles& shingles, std::size_t band, std::size_t width) {
   std::uint64_t key = 0;
   if (band == bands) {

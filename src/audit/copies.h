@@ -9,8 +9,8 @@
 
 namespace fstore {
 
-/// Where a document stands. A copy's original is the document that comes first in this order, and
-/// then by row.
+/// The part of the data that a document is in. Of two copies, the original is the one that comes
+/// first in this order, or else the one with the lower row.
 enum class Side : std::uint8_t { training, held_out, elsewhere, unlabelled };
 
 struct Copy {
@@ -22,12 +22,12 @@ struct Copy {
   std::uint32_t group_size = 0;  // the documents linked to it by copying, itself included
 };
 
-/// Each document that is at least that similar to an earlier one, once, with its most worrying
-/// original. Those that straddle and differ come first, then those that straddle, then those that
-/// differ; within each of these classes the groups take turns. A text with no stems is no copy.
+/// Lists each document that has at least `least_similarity` to an earlier one, paired with its most
+/// serious match. The order is: `straddles` and `labels_differ`, `straddles` only, `labels_differ`
+/// only, the rest. Groups are interleaved within each class. Texts with no stems are ignored.
 ///
-/// Equal texts are always found, and others with a chance of about 99.8% at the least similarity.
-/// The work per document is bounded, however many are alike.
+/// Identical texts are always found, and a pair at `least_similarity` with probability about 99.8%.
+/// The work per document is bounded, however many documents are alike.
 std::vector<Copy> find_copies(const Corpus& corpus, const Labels& labels,
                               std::span<const Side> sides, double least_similarity);
 

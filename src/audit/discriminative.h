@@ -14,8 +14,8 @@ struct Passage {
 
 enum class Pull { towards, away };
 
-/// Where the terms first occur that pull hardest towards a category, or away from it: strongest
-/// first, none overlapping another, and none much weaker than the first.
+/// The first occurrences of the terms that contribute most for, or against, a category, strongest
+/// first. Terms that overlap an earlier passage or are much weaker than the first are skipped.
 std::vector<Passage> discriminative_passages(const Explanation& explanation, std::uint32_t category,
                                              Pull pull, std::size_t most);
 

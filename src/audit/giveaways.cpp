@@ -20,8 +20,8 @@ double wilson_lower_bound(double k, double n) {
   return (k + z * z / 2 - z * std::sqrt(k * (n - k) / n + z * z / 4)) / (n + z * z);
 }
 
-/// 0 for a term that gives nothing away. Sureness is how far the precision surely lies on the way
-/// from the category's share to 1, so the everyday words of a large category are no sign of it.
+/// Returns 0 if the term is no giveaway. Sureness is the lower bound on precision, rescaled so that
+/// the category's prior is 0. This keeps the everyday words of a large category from qualifying.
 double giveaway_score(Counts counts, double share) {
   const double inside = counts.a;
   const double holders = counts.a + counts.b;

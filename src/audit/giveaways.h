@@ -8,16 +8,16 @@
 
 namespace fstore {
 
-/// A term that is found in much of one category and hardly anywhere else.
+/// A possible label leak: a term found in much of one category and hardly anywhere else.
 struct Giveaway {
   TermRef term;  // valid while the dataset lives
   std::uint32_t category;
   Counts counts;
-  double score;  // the share of the category that it covers, times how sure a sign it is
+  double score;  // its coverage of the category, times its sureness (see giveaways.cpp)
 };
 
-/// Among the terms of up to three words; best first. A term that mostly marks the same documents as
-/// better ones is left out, so a header or a signature is listed once.
+/// Returns giveaways of up to three words, best first. A term that mostly occurs in the same
+/// documents as better terms is dropped, so a header or a signature is listed once.
 std::vector<Giveaway> find_giveaways(Dataset& training, const Analysis& analysis);
 
 }  // namespace fstore

@@ -29,7 +29,7 @@ void soften(std::span<double> scores, double sharpness) {
   for (double& score : scores) score /= sum;
 }
 
-/// Temperature scaling (Guo et al. 2017), on a sample, with a likelihood that expects mistakes.
+/// Temperature scaling (Guo et al. 2017) on a sample, allowing for label noise.
 double fit_sharpness(const Scores& scores, const Labels& labels, const Indices& rows) {
   const std::size_t stride = 1 + rows.size() / 2000;
   std::pair best(-HUGE_VAL, 1.0);
@@ -53,8 +53,8 @@ struct Standing {
   double outside;  // P(a score this low | not in the category)
   double inside;   // P(a score this low | in the category)
 
-  /// A bound on the evidence against the label. A mislabelled document scores as those outside do,
-  /// and a low score says little in a category whose documents often score low.
+  /// An upper bound on the evidence against the label. A mislabelled document scores like those
+  /// outside the category, and a low score means little if the category's own often score low.
   double bound() const { return outside / inside; }
 };
 
@@ -121,7 +121,7 @@ std::vector<Suspect> single_label_suspects(std::span<const Scores> opinions, con
     const std::uint32_t given = labels.of_row[row][0];
     const std::uint32_t best = best_positions(chances, 1)[0];
     if (chances[given] == chances[best]) continue;
-    // Mistakes land evenly, except in rare categories, which every model finds unlikely.
+    // Mistakes are assumed uniform, except in rare categories, which every model finds unlikely.
     const double landing = std::min(1.0 / sizes.size(), 4.0 * sizes[given] / labels.rows());
     double evidence = odds(landing) / odds(chances[given]);
     if (rarity[given] > 0) {

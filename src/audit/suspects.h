@@ -8,9 +8,9 @@
 #include "base/grid.h"
 #include "base/labels.h"
 
-// Labels that disagree with models which never saw them. If a share ε of labels are mistakes, a
-// mistake lands in category c with chance r, and the text gives c a probability p, then the odds
-// that the label c is a mistake are
+// Finds labels that disagree with out-of-fold predictions. Suppose that a fraction ε of labels are
+// mistakes, a mistake lands in category c with probability r, and the model gives c a probability
+// p. Then the odds that the label c is a mistake are
 //   ε/(1 − ε) · r/(1 − r) · (1 − p)/p,
 // and the odds that it is missing by mistake are ε/(1 − ε) · p/(1 − p).
 
@@ -26,17 +26,17 @@ struct Suspect {
   double score;                            // the chance of a mistake, if ε is 5%
 };
 
-/// The rows whose one label is not the best category, most suspect first. Each opinion holds one
-/// learner's scores, on about the scale of log probabilities. A label of a rare category is listed
-/// only if its score is also more typical of other documents than of the category's own.
+/// The rows whose single label is not the top prediction, most suspect first. Each of `opinions` is
+/// one learner's scores, on roughly a log-probability scale. A label of a rare category is listed
+/// only if its score is also more typical of documents outside the category than inside it.
 std::vector<Suspect> single_label_suspects(std::span<const Scores> opinions, const Labels& labels);
 
-/// The rows with a label that the text speaks against or a category that it speaks for, each once,
-/// most suspect first. The scores are margins, with 0 for even odds.
+/// The rows that seem to have a wrong or a missing label, each once, most suspect first. The scores
+/// are margins, with 0 for even odds.
 std::vector<Suspect> multi_label_suspects(Scores scores, const Labels& labels);
 
-/// The ascending rows that are better left out of training: those whose label the text speaks
-/// against, but never more than half of a category.
+/// The rows to leave out of training, ascending: those whose label seems wrong, but never more than
+/// half of a category.
 Indices distrusted_rows(std::span<const Suspect> suspects, const Labels& labels);
 
 }  // namespace fstore

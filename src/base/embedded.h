@@ -13,7 +13,7 @@ struct EmbeddedFile {
 /// The files compiled in by cmake/embed.cmake.
 std::span<const EmbeddedFile> embedded_files();
 
-/// The content of one of them, such as "queries/top_terms.sql".
+/// The content of an embedded file, such as "queries/top_terms.sql".
 std::string_view embedded(std::string_view path);
 
 }  // namespace fstore

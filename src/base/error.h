@@ -6,7 +6,7 @@
 
 namespace fstore {
 
-/// A failure that the user can act on. Its one line says where, what, and what to try.
+/// An error that the user can fix. Its one-line message says where, what failed and what to try.
 struct Error : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

@@ -24,7 +24,7 @@ class Grid {
     return cells().subspan(row * columns_, columns_);
   }
 
-  /// Those rows, in that order.
+  /// A copy of the given rows, in the given order.
   Grid select(std::span<const std::uint32_t> rows) const {
     Grid some(0, columns_);
     some.rows_ = rows.size();
@@ -46,7 +46,7 @@ class Grid {
 struct Scores : Grid<double> {
   using Grid::Grid;
 
-  /// By row, how much of the text the model knew, from 0 to 1. Empty means all of every text.
+  /// How much of each row's text the model knew, from 0 to 1. If empty, every row counts as 1.
   std::vector<float> familiarities;
 
   float familiarity(std::size_t row) const {

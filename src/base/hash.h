@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-// Stores hold values of both functions, so they are part of the file format.
+// Both functions are part of the file format, because their values are stored.
 
 namespace fstore {
 

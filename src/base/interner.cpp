@@ -10,7 +10,7 @@ namespace fstore {
 
 namespace {
 
-/// Carries its hash, so that growing the table reads no string.
+/// The hash is cached so that growing the table does not read the strings.
 struct Known {
   std::string_view text;
   std::uint32_t hash;

@@ -8,8 +8,8 @@
 
 namespace fstore {
 
-/// Numbers distinct strings from 0, in the order they first come. The views it hands out stay
-/// valid for as long as it lives.
+/// Numbers distinct strings from 0, in order of first appearance. The returned views stay valid for
+/// the lifetime of the Interner.
 class Interner {
  public:
   Interner();

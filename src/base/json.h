@@ -12,7 +12,7 @@ using StringMap = std::map<std::string, std::string, std::less<>>;
 /// The text as a JSON string, quotes included. Invalid UTF-8 becomes U+FFFD.
 std::string json_quote(std::string_view text);
 
-/// A JSON object whose values are all strings, and back. Reading anything else throws.
+/// Converts to and from a JSON object of strings. Parsing any other JSON throws.
 std::string to_json(const StringMap& map);
 StringMap string_map_from_json(std::string_view json);
 

@@ -4,11 +4,11 @@
 
 #include "base/table.h"
 
-// Apart from base/json.h, because the library's header is slow to compile.
+// Kept separate from base/json.h because the nlohmann header is slow to compile.
 
 namespace fstore {
 
-/// On one line. Invalid UTF-8 becomes U+FFFD.
+/// Serialises the value on one line. Invalid UTF-8 becomes U+FFFD.
 template <class Json = nlohmann::json>
 std::string dump(const std::type_identity_t<Json>& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -17,10 +17,10 @@ Indices all_rows(std::size_t count);
 
 /// Which categories each document of a collection is in.
 struct Labels {
-  std::vector<std::string> categories;  // in byte order, unless `restricted_to` gave another
+  std::vector<std::string> categories;  // in byte order, unless set by `restricted_to`
   Ragged<std::uint32_t> of_row;         // positions in `categories`, ascending
 
-  /// From each document's labels, in any order.
+  /// Builds the table from each document's label names, which may be in any order.
   static Labels of(std::span<const std::vector<std::string>> documents);
 
   std::size_t rows() const { return of_row.size(); }
@@ -37,7 +37,7 @@ struct Labels {
   /// The rows of each category, ascending.
   std::vector<Indices> members() const;
 
-  /// Those rows alone. The categories stay, so some may be left with no document.
+  /// Keeps only the given rows. All categories are kept, so some may have no documents.
   Labels select(std::span<const std::uint32_t> rows) const;
 
   /// The categories that have a document.

@@ -17,8 +17,8 @@ struct Free {
 /// never touched take no memory.
 std::unique_ptr<void, Free> allocate_table(std::size_t bytes);
 
-/// Gives a large table huge pages from now on, so that its reads do not also miss the processor's
-/// cache of addresses. That pays only if a good share of the table is used.
+/// Requests huge pages for a large table, so that random reads cause fewer TLB misses. This only
+/// pays off if much of the table is used.
 void use_huge_pages(void* table, std::size_t bytes);
 
 /// A table that has huge pages from the start.
@@ -28,7 +28,7 @@ std::unique_ptr<void, Free> allocate_huge_table(std::size_t bytes);
 template <class T>
 class RandomTable {
  public:
-  /// Makes it that size, and all zero.
+  /// Resizes the table and fills it with zeros.
   void reset(std::size_t size) {
     if (size != size_ || !cells_) {
       cells_ = allocate_huge_table(size * sizeof(T));

@@ -12,7 +12,7 @@ namespace fstore {
 struct MonitorState {
   Monitor monitor;
   std::atomic<bool> in_step = false;
-  std::atomic<bool> cancelled = false;  // the caller need say so only once
+  std::atomic<bool> cancelled = false;  // stays set once the callback returns true
   std::recursive_mutex mutex;           // a redirected note may be passed on
 };
 

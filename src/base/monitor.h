@@ -19,7 +19,7 @@ struct Monitor {
   /// `total` is 0 if it is unknown. An empty `step` says that the last step has ended.
   std::function<void(std::string_view step, std::size_t done, std::size_t total)> progress;
 
-  /// Asked often. Once it returns true, the work throws Cancelled.
+  /// Polled often. Once it returns true, the work throws Cancelled.
   std::function<bool()> cancelled;
 
   std::size_t threads = 0;  // 0 for every core
@@ -29,8 +29,8 @@ struct Cancelled : std::exception {
   const char* what() const noexcept override { return "cancelled"; }
 };
 
-/// Runs `work` under the monitor, which also applies to the threads that it starts. Work that runs
-/// under none is silent.
+/// Runs `work`, and any threads that it starts, under the monitor. Work without a monitor reports
+/// nothing.
 void run_monitored(const Monitor& monitor, const std::function<void()>& work);
 
 /// Runs `work` with its notes going to `note` instead.
@@ -49,7 +49,7 @@ void note(fmt::format_string<Args...> message, Args&&... args) {
   send_note(fmt::format(message, std::forward<Args>(args)...));
 }
 
-/// One long step of the work. A step inside another is not reported.
+/// Reports the progress of one long step. Nested steps are not reported.
 class Progress {
  public:
   explicit Progress(std::string step, std::size_t total = 0);

@@ -6,10 +6,10 @@
 
 namespace fstore {
 
-/// 0 if the whole is.
+/// part / whole, or 0 if `whole` is 0.
 constexpr double ratio(double part, double whole) { return whole == 0 ? 0 : part / whole; }
 
-/// The number that the whole text spells, if it fits the type. A whole number may be given a base.
+/// Parses the whole text as a Number, or returns nullopt. Integer types accept a base.
 template <class Number, class... Base>
 std::optional<Number> number_in(std::string_view text, Base... base) {
   Number value{};

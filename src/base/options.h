@@ -28,17 +28,17 @@ struct Option {
   std::string_view name;
   std::string value;  // a placeholder such as "N", or the choices as "a|b|c"; empty for a flag
   std::string_view help;
-  std::function<void(const std::string&)> parse;  // throws if the text is no such value
-  // Gives none if the field is unset, empty or false. Needless for an option that is never stored.
+  std::function<void(const std::string&)> parse;  // throws if the text is invalid
+  // Returns nullopt if the field is unset, empty or false. Only stored options need to set this.
   std::function<std::optional<std::string>()> format = [] { return std::nullopt; };
-  std::string fallback = format().value_or("");  // the field's value when this was made
+  std::string fallback = format().value_or("");  // the field's initial value
 };
 
 using OptionList = std::vector<Option>;
 
 OptionList operator+(OptionList left, const OptionList& right);
 
-/// A value that an option does not take. The message starts with the option's name.
+/// An invalid option value. The message starts with the option's name.
 struct OptionError : Error {
   OptionError(std::string_view name, std::string_view problem)
       : Error(fmt::format("{}: {}", name, problem)), name(name) {}
@@ -49,7 +49,7 @@ struct OptionError : Error {
 /// Sets the fields, in the order of the list. Throws if a name is not in the list.
 void parse_options(const OptionList& options, const StringMap& given);
 
-/// The fields that are set, defaults included, so that the result outlasts a change of default.
+/// Formats every field that is set. Defaults are included in case a later version changes them.
 StringMap format_options(const OptionList& options);
 
 template <class Settings>
@@ -64,7 +64,7 @@ StringMap format_options(Settings settings) {
   return format_options(settings.options());
 }
 
-/// An option for a field of any type, or an optional one, given its two conversions.
+/// Makes an option from a parser and a formatter. The field may be a std::optional.
 template <class Field, class Parse, class Format>
 Option make_option(std::string_view name, std::string_view value, std::string_view help,
                    Field& field, Parse parse, Format format) {
@@ -104,7 +104,7 @@ Option number_option(std::string_view name, std::string_view value, std::string_
       [](Number number) { return fmt::format("{}", number); });
 }
 
-/// One value of an option that has a few, with its name.
+/// A named value of an enumerated option.
 template <class T>
 struct Choice {
   std::string_view name;

@@ -28,13 +28,13 @@ struct Ragged {
     end_row();
   }
 
-  /// Keeps its memory.
+  /// Keeps the allocated capacity.
   void clear() {
     items.clear();
     starts.resize(1);
   }
 
-  /// Those rows, in that order.
+  /// A copy of the given rows, in the given order.
   Ragged select(std::span<const std::uint32_t> rows) const {
     Ragged some;
     for (const std::uint32_t row : rows) some.add_row((*this)[row]);

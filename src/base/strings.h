@@ -9,10 +9,10 @@ namespace fstore {
 /// The pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 
-/// Without ASCII white space at either end.
+/// Removes ASCII white space from both ends.
 std::string_view trim(std::string_view text);
 
-/// With each run of ASCII white space made one space.
+/// Replaces each run of ASCII white space with one space.
 std::string collapse_spaces(std::string_view text);
 
 template <class Strings>
@@ -38,7 +38,7 @@ std::string with_commas(std::size_t count);
 /// "1 document", "2,500 documents". The plural defaults to the singular with an s.
 std::string counted(std::size_t count, std::string_view singular, std::string_view plural = "");
 
-/// The text as one word of a shell command.
+/// Quotes the text, if necessary, for use as one shell argument.
 std::string shell_word(std::string_view word);
 
 /// The name in double quotes, safe to put in SQL.

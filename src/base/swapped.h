@@ -4,7 +4,7 @@
 
 namespace fstore {
 
-/// Holds a new value in a variable for as long as it lives.
+/// Sets a variable, and restores its old value at the end of the scope.
 template <class T>
 struct Swapped {
   Swapped(T& variable, T value) : variable(variable), old(std::exchange(variable, value)) {}

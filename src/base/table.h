@@ -25,10 +25,10 @@ class RowSink {
   virtual void begin(std::vector<std::string> columns) = 0;
   virtual void add(Row row) = 0;
 
-  /// Delivers the rows so far, because the next may be long in coming.
+  /// Delivers the buffered rows. Called when the next row may take a long time.
   virtual void flush() {}
 
-  /// Whether it is bound for a spreadsheet, whose reader wants their own columns back.
+  /// Whether the output is for a spreadsheet, whose user expects their input columns back.
   virtual bool is_sheet() const { return false; }
 };
 
@@ -40,7 +40,7 @@ struct Table : RowSink {
   void begin(std::vector<std::string> names) override { columns = std::move(names); }
   void add(Row row) override { rows.push_back(std::move(row)); }
 
-  /// With one more column before the others, which has the same value in every row.
+  /// A copy with an extra first column that holds `value` in every row.
   Table led_by(const std::string& column, const Value& value) const {
     Table wider = *this;
     wider.columns.insert(wider.columns.begin(), column);

@@ -6,7 +6,7 @@ namespace fstore {
 
 constexpr std::string_view fstore_version = FSTORE_VERSION;
 
-/// libstemmer cannot say, so this is the version of the package that the build found.
+/// libstemmer does not report its version, so this is the package version found at build time.
 constexpr std::string_view stemmer_version = FSTORE_STEMMER_VERSION;
 
 }  // namespace fstore

@@ -16,7 +16,7 @@ namespace {
 struct Group {
   std::span<const std::uint32_t> rows;
   std::uint64_t lot;  // its place in the seeded order
-  // The size and number of its rarest category. Groups with no label form one of their own.
+  // The size and index of the group's rarest category. "No label" counts as an extra category.
   std::pair<std::uint32_t, std::uint32_t> rarest;
 };
 
@@ -44,8 +44,8 @@ std::vector<Group> gather(const Labels& labels, std::span<const std::uint64_t> g
 
 }  // namespace
 
-// Rare categories are dealt first, each group to the fold that has least of its rarest category
-// (after Sechidis, Tsoumakas and Vlahavas, 2011).
+// Groups from rare categories are placed first. Each goes to the fold with the fewest documents of
+// the group's rarest category (after Sechidis, Tsoumakas and Vlahavas, 2011).
 std::vector<Indices> stratified_folds(const Labels& labels, std::span<const std::uint64_t> groups,
                                       std::size_t count, std::uint64_t seed) {
   if (count == 0) fail("expected at least one fold");

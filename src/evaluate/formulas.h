@@ -15,13 +15,13 @@ constexpr double recall(double tp, double fn) { return ratio(tp, tp + fn); }
 constexpr double f1(double tp, double fp, double fn) { return ratio(2 * tp, 2 * tp + fp + fn); }
 constexpr double harmonic_mean(double a, double b) { return ratio(2 * a * b, a + b); }
 
-/// A score or a probability, and whether the label that it stands for is right.
+/// A label's score or probability, and whether the label is correct.
 struct ScoredLabel {
   double score;
   bool right;
 };
 
-/// The precision among the k best, k being the number that are right. Ties go to the earlier one.
+/// Precision at k, where k is the number of correct items. Ties go to the earlier item.
 double breakeven(std::span<const ScoredLabel> items);
 
 struct CalibrationBin {

@@ -13,7 +13,7 @@ struct CategoryMetrics {
   std::uint32_t fp = 0;
   std::uint32_t fn = 0;
   std::uint32_t positives = 0;       // tp + fn
-  std::uint32_t breakeven_hits = 0;  // positives among as many of the best-scored documents
+  std::uint32_t breakeven_hits = 0;  // positives among the top `positives` documents
   double precision = 0;
   double recall = 0;
   double f1 = 0;
@@ -38,8 +38,8 @@ struct Metrics {
   double macro_breakeven = 0;  // over the categories that have a positive
   double accuracy = 0;         // the share of documents given exactly their set of labels
 
-  // The share of right labels among a document's k best (or all, if there are fewer categories),
-  // over the documents that have a label.
+  // Precision at k, averaged over the documents that have a label. k is capped at the number of
+  // categories.
   double precision_at_1 = 0;
   double precision_at_3 = 0;
   double precision_at_5 = 0;

@@ -16,12 +16,12 @@ std::vector<std::uint32_t> best_positions(std::span<const double> scores, std::s
   };
   Indices best = all_rows(std::min(count, scores.size()));
   if (best.empty()) return best;
-  // A heap with the worst on top, which turns most newcomers away in one comparison.
+  // With the worst score on top of the heap, one comparison rejects most candidates.
   std::ranges::make_heap(best, better);
   double worst = scores[best.front()];
   for (std::uint32_t position = best.size(); position < scores.size(); ++position) {
     if (scores[position] <= worst || std::isnan(scores[position])) continue;
-    // The newcomer sinks from the top to its place.
+    // Replace the top, and sift down.
     std::size_t at = 0;
     for (std::size_t child = 1; child < best.size(); child = 2 * at + 1) {
       if (child + 1 < best.size() && better(best[child], best[child + 1])) ++child;

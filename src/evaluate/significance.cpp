@@ -83,8 +83,8 @@ F1Difference test_f1_difference(const Ragged<std::uint32_t>& x, const Ragged<std
   Tally of_x(categories);
   Tally of_y(categories);
   Indices disputed;
-  // Documents with the same labels from both models and from the truth are one kind. There are few
-  // kinds, so a bootstrap sample costs little more than drawing it.
+  // Documents with the same true labels and the same predictions from each model form one kind.
+  // There are few kinds, so scoring a bootstrap sample costs little more than drawing it.
   std::map<std::array<Indices, 3>, std::uint32_t> numbers;
   Indices kind_of_row;
   Indices first_rows;

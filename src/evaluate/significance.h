@@ -9,8 +9,8 @@
 
 namespace fstore {
 
-/// The share of the room for improvement that was taken: (after - before) / (1 - before), or 0 if
-/// there was none (Raskutti, Ferrá and Kowalczyk).
+/// The relative error reduction, (after - before) / (1 - before), or 0 if `before` is 1 (Raskutti,
+/// Ferrá and Kowalczyk).
 double relative_gain(double before, double after);
 
 struct TTest {
@@ -28,12 +28,12 @@ struct Interval {
   double high;
 };
 
-/// The 95% interval of a share that was seen in so many trials (Wilson, 1927).
+/// The 95% confidence interval of a proportion (Wilson, 1927).
 Interval wilson_interval(double share, double trials);
 
 enum class Average { micro, macro };
 
-/// How sure it is that x's F1 is higher than y's, on the same documents.
+/// The uncertainty of F1(x) − F1(y), measured on the same documents.
 struct F1Difference {
   Interval interval;  // 95%, from 2,000 bootstrap samples of the documents
   double p;           // one-tailed, from 2,000 random swaps of the two models' labels per document

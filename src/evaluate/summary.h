@@ -5,19 +5,19 @@
 
 namespace fstore {
 
-/// What a reader needs in order to judge some metrics. It is worked out from their counts alone.
+/// Context for judging a set of metrics, computed from their counts alone.
 struct Summary {
   /// The 95% Wilson interval, with tp + (fp + fn) / 2 trials, and at most one per document. For
   /// single-label data that is the usual interval of the accuracy.
   Interval micro_f1;
 
-  // The figures of giving the commonest category to every document.
+  // The baseline that predicts the most frequent category for every document.
   std::uint32_t commonest;
   double baseline_micro_f1;
   double baseline_macro_f1;
 
   std::uint32_t weakest;    // the category with the lowest F1, among those that have documents
-  Indices never_predicted;  // categories that have documents, and were given to none
+  Indices never_predicted;  // categories that have documents but were never predicted
 };
 
 /// There must be at least one category.

@@ -19,7 +19,7 @@ struct BlockSpec {
   Fields fields = Fields::both;
   Spread spread;
   bool novel = false;
-  std::string analysis;  // empty for the recipe's own
+  std::string analysis;  // empty for the recipe's analysis
   Variant variant = Variant::none;
 
   /// `stored` is the analysis that has the name `name`.
@@ -34,7 +34,7 @@ struct FeatureSetSpec {
   float weight = 1;
 };
 
-// Blocks have spaces between them, and feature sets have commas.
+// Blocks are separated by spaces, and feature sets by commas.
 std::vector<BlockSpec> parse_blocks(std::string_view text);
 std::string format_blocks(const std::vector<BlockSpec>& blocks);
 std::vector<FeatureSetSpec> parse_feature_sets(std::string_view text);

@@ -17,8 +17,8 @@ struct SelectedTerm {
   bool operator==(const SelectedTerm&) const = default;
 };
 
-/// Features that are scaled to length 1 together, and then by `weight`: either the terms of a
-/// feature set, or n-grams of one length.
+/// Features that are L2-normalised together and then multiplied by `weight`: either the terms of a
+/// feature set, or the n-grams of one length.
 struct Block {
   std::string analysis_name;
   Analysis analysis;
@@ -27,7 +27,7 @@ struct Block {
   std::size_t length = 1;
   std::optional<std::vector<SelectedTerm>> selection;
   Spread spread;
-  bool novel = false;  // only those that novelty selects for some category
+  bool novel = false;  // keep only n-grams that G² novelty selects for some category
 
   bool operator==(const Block&) const = default;
 };
@@ -36,7 +36,7 @@ enum class Weighting : std::uint32_t {
   tfidf,   // (1 + ln count)·(1 + ln((N + 1) / (df + 1)))
   ltc,     // (1 + ln count)·ln(N / df)
   binary,  // 1
-  counts,  // the count itself, never scaled to a length
+  counts,  // the raw count, never normalised
   idf,     // 1 + ln((N + 1) / (df + 1)), whatever the count
 };
 

@@ -56,8 +56,8 @@ class VocabularyBuilder {
     Ragged<char> spellings;
   };
 
-  /// Copies of a text count once, so that a private text that was entered twice gives no terms. A
-  /// text that comes five times keeps them, because it is likely to come again.
+  /// Drops terms that occur only in copies of one text, so that a private text entered twice does
+  /// not leak into the model. A text entered five times or more is likely to recur, and is exempt.
   Indices of_enough_texts(const TermIndex& index) const {
     constexpr std::size_t recurring = 5;
     Indices terms = all_rows(index.size());
@@ -139,7 +139,7 @@ class VocabularyBuilder {
                        spec.spread});
   }
 
-  /// The weights that are read most then lie together, in the cache and in the file.
+  /// Sorting by frequency keeps the most used weights together, in the CPU cache and in the file.
   std::vector<std::uint32_t> commonest_first(const TermIndex& index,
                                              const std::vector<std::uint32_t>& terms) const {
     const auto rarity = [&](std::uint32_t term) {

@@ -39,7 +39,7 @@ std::vector<std::uint32_t> fill_slots(std::size_t keys, std::size_t together, Ha
   return slots;
 }
 
-/// Where a slot's number is. Its stems follow, `bucket_size` words apart.
+/// The index of a slot's n-gram number. Its stems follow, `bucket_size` words apart.
 std::size_t word_of(std::size_t slot, std::size_t length) {
   return slot / bucket_size * bucket_size * (length + 1) + slot % bucket_size;
 }
@@ -72,7 +72,7 @@ Parts NgramTable::build(std::vector<StemId> ngrams, std::size_t length) {
   std::vector<std::uint32_t> places(ngrams.size() / length);
   std::vector<std::uint32_t> slots;
   if (length == 1) {
-    slots.resize(std::ranges::max(ngrams) + 2, not_found);  // the last serves every other id
+    slots.resize(std::ranges::max(ngrams) + 2, not_found);  // the last is for unknown ids
     for (std::uint32_t number = 0; number < ngrams.size(); ++number) slots[ngrams[number]] = number;
     places = std::move(ngrams);
   } else {
@@ -120,8 +120,8 @@ void NgramTable::find_all(Stems ngrams, std::span<std::uint32_t> numbers, Scratc
   }
 }
 
-/// In rounds over all the n-grams, with no branch on any result, so that many reads from memory are
-/// under way at once. A Length of 0 means any.
+/// Probes all n-grams in rounds, without branching on the results, so that many memory reads
+/// overlap. If Length is 0, the length is taken at run time.
 template <std::size_t Length>
 void NgramTable::probe_all(Stems ngrams, std::span<std::uint32_t> numbers, Scratch& pending) const {
   const std::size_t length = Length == 0 ? length_ : Length;
@@ -149,7 +149,7 @@ void NgramTable::probe_all(Stems ngrams, std::span<std::uint32_t> numbers, Scrat
       numbers[probe.query] = number;
       probe.again = (number == not_found ? 1 : 0) & (~bucket[0][bucket_size - 1] != 0 ? 1 : 0);
     }
-    // A loop of its own, because reads wait for any earlier write whose place is not yet known.
+    // A separate loop, because loads would stall behind stores whose addresses are not yet known.
     std::size_t left = 0;
     for (const Pending probe : std::span(pending).first(count)) {
       pending[left] = {probe.query, next_slot(probe.bucket, buckets)};

@@ -8,9 +8,9 @@
 #include "features/parts.h"
 #include "text/corpus.h"
 
-// Hash tables that are stored as they are used, so that opening a model builds nothing. Their slots
-// are probed linearly, those of n-grams a bucket at a time. A single stem needs no hashing: its
-// slot is its id, and holds only the number.
+// Hash tables that are stored in their in-memory layout, so that opening a model builds nothing.
+// They use linear probing, a bucket at a time for n-grams. Unigrams need no hashing: the stem id is
+// the slot index, and the slot holds only the unigram's number.
 
 namespace fstore {
 
@@ -47,7 +47,7 @@ class NgramTable {
   };
   using Scratch = std::vector<Pending>;
 
-  /// The number of each of the n-grams, which stand one after another, or `not_found`.
+  /// Looks up the concatenated `ngrams`, and writes each one's number or `not_found` to `numbers`.
   void find_all(Stems ngrams, std::span<std::uint32_t> numbers, Scratch& scratch) const;
 
  private:

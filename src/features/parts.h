@@ -9,16 +9,16 @@
 #include <string_view>
 #include <vector>
 
-// All that a model has learnt is a set of named flat arrays, its parts. A stored model fetches a
-// part's chunks when they are first read, so one prediction costs only what it touches.
+// A model's fitted state is a set of named flat arrays, called parts. A stored model loads each
+// part lazily in chunks, so a single prediction reads only the chunks that it needs.
 
 namespace fstore {
 
 /// Throws the error for parts that contradict each other.
 [[noreturn]] void damaged_model();
 
-/// A letter for each field of an array's element: `f` for a float, `d` for a double, and `b`, `i`
-/// or `l` for a whole number of 1, 4 or 8 bytes. A struct with fractions declares its own.
+/// A type code for each field of an array element: `f` for float, `d` for double, and `b`, `i` or
+/// `l` for an integer of 1, 4 or 8 bytes. A struct with floating-point fields declares its own.
 template <class T>
 constexpr std::string_view element_type() {
   if constexpr (requires { T::element_type; }) {
@@ -73,7 +73,7 @@ class Part {
   mutable std::size_t missing_count_ = 0;
 };
 
-/// A part read as an array of T. Every read is checked, because the file may be a stranger's.
+/// A part viewed as an array of T. Reads are bounds-checked, because the file may be untrusted.
 template <class T>
 class Array {
  public:
@@ -125,8 +125,8 @@ class Parts {
   /// A JSON object that gives each part's size in bytes and its element type, as in "4096 if".
   std::string layout() const;
 
-  /// The parts of a layout, of `most_bytes` at most in all. Each will be read through the function
-  /// that `fetcher(name, size)` gives for it.
+  /// Creates lazily loaded parts from a layout, and throws if they total more than `most_bytes`.
+  /// Each part is read through the function that `fetcher(name, size)` returns.
   static Parts from_layout(
       std::string_view layout, std::size_t most_bytes,
       const std::function<Part::Fetch(const std::string&, std::size_t)>& fetcher);
@@ -168,8 +168,8 @@ class Parts {
     return {get<T>(name), get<std::uint32_t>(name + ".starts")};
   }
 
-  /// Call it when a good share of the chunks will be read. They then go to huge pages, which would
-  /// be a waste for one short text.
+  /// Moves the parts to huge pages. Call this only if many chunks will be read, because huge pages
+  /// are wasteful for one short text.
   void expect_many_reads() const;
 
   /// Brings every chunk into memory, after which any thread may read.

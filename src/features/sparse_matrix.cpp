@@ -61,7 +61,7 @@ Ragged<Entry> SparseMatrix::transposed() const {
 }
 
 float factor_for_length(SparseRow entries, float length) {
-  // Four sums, so that one addition need not wait for the last.
+  // Four independent sums let the additions overlap.
   std::array<double, 4> sums{};
   for (; entries.size() >= sums.size(); entries = entries.subspan(sums.size())) {
     for (std::size_t i = 0; i < sums.size(); ++i)

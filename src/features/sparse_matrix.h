@@ -41,7 +41,7 @@ class SparseMatrix {
   /// How many of those rows have each column.
   std::vector<std::uint32_t> column_sizes(std::span<const std::uint32_t> rows) const;
 
-  /// A row per column, whose entries name this matrix's rows in ascending order.
+  /// The transpose. Each of its rows lists this matrix's row numbers in ascending order.
   Ragged<Entry> transposed() const;
 
  private:
@@ -50,7 +50,7 @@ class SparseMatrix {
   std::size_t columns_ = 0;
 };
 
-/// What the entries must be multiplied by to have that Euclidean length; 1 if all are zero.
+/// The factor that scales the entries to the L2 norm `length`, or 1 if they are all zero.
 float factor_for_length(SparseRow entries, float length = 1);
 
 /// Scales the entries so that their Euclidean length is `length`. Zeros stay zeros.

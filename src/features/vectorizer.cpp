@@ -41,7 +41,7 @@ Vectorizer::Vectorizer(const Vocabulary& vocabulary)
     : vocabulary_(vocabulary),
       analyzers_(vocabulary.sources().size()),
       document_(analyzers_.size()),
-      // calloc leaves untouched pages unmapped, which one text with a large model needs.
+      // calloc maps pages lazily, which keeps one prediction with a large model cheap.
       counts_(
           static_cast<std::uint32_t*>(std::calloc(vocabulary.size() + 1, sizeof(std::uint32_t))),
           std::free) {
@@ -57,7 +57,7 @@ std::span<std::uint32_t> Vectorizer::look_up(const Vocabulary::Group& group,
   numbers_.resize(std::max(numbers_.size(), most));
   StemId* end = ngrams_.data();
   each_ngram(title, text, group.shape, [&](const StemId* ngram, auto...) {
-    // The usual lengths are spared a loop.
+    // Unigrams and bigrams skip the loop.
     *end = *ngram;
     end[length - 1] = ngram[length - 1];
     for (std::size_t k = 1; k + 1 < length; ++k) end[k] = ngram[k];
@@ -70,7 +70,7 @@ std::span<std::uint32_t> Vectorizer::look_up(const Vocabulary::Group& group,
 
 std::size_t Vectorizer::add_counts(const Vocabulary::Group& group, const KnownStems& document,
                                    std::vector<Entry>& entries) {
-  // Shifted by one, so that `not_found` has a count too, and needs no branch.
+  // Indices are shifted by one, so that `not_found` wraps to 0 and needs no branch.
   const std::span<std::uint32_t> numbers = look_up(group, document);
   std::uint32_t* counts = counts_.get();
   counts[0] = 1;

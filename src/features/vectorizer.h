@@ -10,20 +10,20 @@
 
 namespace fstore {
 
-/// A document as a vocabulary sees it: for each source and field, the vocabulary's own stem ids,
-/// with a higher number for stems that it lacks.
+/// A document's stems for each source and field, as the vocabulary's stem ids. Unknown stems get an
+/// id above all the known ones.
 using KnownStems = std::vector<std::array<std::vector<StemId>, 2>>;
 
-/// Scales one block's entries to the length `weight`. Raw counts are only multiplied by it. A whole
-/// row is then scaled in the same way, with a weight of 1.
+/// Scales a block's entries to the L2 norm `weight`. With Weighting::counts it only multiplies them
+/// by `weight`. The whole row is then normalised by the same function, with a weight of 1.
 void normalise_block(std::span<Entry> entries, Weighting weighting, float weight = 1);
 
 /// How much a word says about a text's topic: its idf to the fourth power, so that words such as
 /// "the" count for next to nothing.
 float information(const Vocabulary& vocabulary, std::uint32_t word);
 
-/// Turns documents into weighted features. Stored documents and new texts take this one path, so
-/// they get the same scores. One thread at a time.
+/// Turns documents into weighted features. Stored documents and new texts both use this class, so
+/// they get the same scores. Not thread-safe.
 class Vectorizer {
  public:
   /// Where a feature was found in a text.
@@ -50,7 +50,7 @@ class Vectorizer {
  private:
   void read(Text text);
 
-  /// The number in the group of each of the document's n-grams, or `not_found`.
+  /// For each of the document's n-grams, its number within the group, or `not_found`.
   std::span<std::uint32_t> look_up(const Vocabulary::Group& group, const KnownStems& document);
 
   /// Returns the number of the document's n-grams that the group lacks.

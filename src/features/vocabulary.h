@@ -9,7 +9,7 @@
 
 namespace fstore {
 
-/// Chooses the features of a plan from the training documents, and gives a Vocabulary's parts.
+/// Fits a vocabulary on the training documents, and returns the parts that Vocabulary reads.
 Parts fit_vocabulary(const FeaturePlan& plan, Dataset& training);
 
 /// A model's own features, with the analyses that find them in a text. It needs nothing from the
@@ -53,14 +53,14 @@ class Vocabulary {
   std::size_t size() const { return first_extra_ + extra_names_.size(); }
   Description describe(std::uint32_t feature) const;
 
-  /// The feature in that block, or `not_found`.
+  /// The number of the term's feature in the given block, or `not_found`.
   std::uint32_t find(std::size_t block, const SelectedTerm& term) const;
 
   const std::vector<Source>& sources() const { return sources_; }
   const std::vector<Group>& groups() const { return groups_; }
   Weighting weighting() const { return weighting_; }
 
-  /// A term's idf; for an extra feature, what brings its largest training value to 1.
+  /// A term's idf. For an extra feature, 1 / its largest absolute training value, or 1 if used raw.
   float factor(std::uint32_t feature) const { return factors_[feature]; }
   void prefetch_factor(std::uint32_t feature) const { factors_.prefetch(feature); }
 

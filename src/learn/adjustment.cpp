@@ -42,8 +42,8 @@ std::vector<float> fit_influences(const Scores& scores, const Labels& truth) {
   return {by_source.data(), by_source.data() + by_source.size()};
 }
 
-/// The distance from the common cut to the one with the category's best F1, shrunk by n / (n + 100)
-/// for a category of n documents.
+/// Each category's offset: the common threshold minus the threshold that maximises its own F1,
+/// shrunk by n / (n + 100) for a category of n documents.
 std::vector<float> fit_offsets(const Scores& scores, const Labels& truth) {
   constexpr double half_trust = 100;
   const double common = fit_thresholds(scores, truth, top_k_floor(scores, truth), 0).others;

@@ -24,7 +24,7 @@ struct AdjustmentOptions {
 
 class Adjustment {
  public:
-  /// With no parts, it changes nothing.
+  /// If `parts` holds no adjustment, scores are left unchanged.
   explicit Adjustment(const Parts& parts);
 
   void apply(std::span<double> scores) const;
@@ -40,9 +40,9 @@ class Adjustment {
   Array<float> influences_;
 };
 
-/// Fits what the options ask for, and in single-label data the shifts of the categories that have
-/// `rarities`. It adjusts `held_out` too, so that decisions can be fitted on it. For what the
-/// options ask, each row is adjusted by a fit on the other half of the rows.
+/// Fits the adjustments that the options request and, for single-label data, the shifts of rare
+/// categories. Also adjusts `held_out`, so that thresholds and calibration can be fitted on it. The
+/// requested adjustments are cross-fitted: each row is adjusted by a fit on the other half.
 Parts fit_adjustment(const AdjustmentOptions& options, Scores& held_out, const Labels& truth,
                      std::span<const double> rarities = {});
 

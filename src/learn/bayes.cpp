@@ -12,8 +12,8 @@ namespace fstore {
 
 namespace {
 
-/// No weight of naive Bayes is zero, but each is a term of its feature, plus a term of its
-/// category, plus a sparse term that is zero unless the two were seen together.
+/// Naive Bayes weights are dense, so each is stored as a sum: a value per feature, a value per
+/// category, and a sparse value that is zero unless the feature occurred in the category.
 class BayesClassifier : public LinearClassifier {
  public:
   explicit BayesClassifier(const Parts& parts)
@@ -72,8 +72,8 @@ class Bayes : public Learner {
           "naive Bayes needs feature values of 0 or more; shift them, or try the learner logistic");
     }
     const bool single = single_label_.value_or(examples.labels.single());
-    // ln P(f | for) - ln P(f | against), but for the denominators. Given the sums over all
-    // features, and the smoothing of all, it gives just those denominators.
+    // ln P(f | for) - ln P(f | against) without the denominators. Called with the sums and the
+    // smoothing totalled over all features, it gives the denominators' part instead.
     const auto contrast = [&](double inside, double overall, double smoothing) {
       const double in_favour = single && complement_ ? overall : inside;
       const double against = single && !complement_ ? overall : std::max(overall - inside, 0.0);
@@ -112,7 +112,7 @@ class Bayes : public Learner {
     return std::make_unique<BayesClassifier>(parts);
   }
 
-  /// Both fits must score alike, even if the only rows with several labels are held out.
+  /// Both fits must use the same formula, even if all the multi-label rows are held out.
   Fit fit_with_holdout(const Examples& examples, const Fold& holdout) const override {
     Bayes settled = *this;
     settled.single_label_ = examples.labels.single();
@@ -121,7 +121,7 @@ class Bayes : public Learner {
 
  private:
   std::vector<float> biases(const Labels& labels, bool single) const {
-    // Finite, yet far enough out that a category of no documents, or of all, stays that way.
+    // Keeps the bias finite, but extreme, for a category that has no documents or all of them.
     constexpr double least_count = 1e-9;
     std::vector<float> result;
     for (const double size : labels.sizes()) {

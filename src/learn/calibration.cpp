@@ -26,8 +26,8 @@ constexpr std::size_t most_rows = 20000;  // ample for the three coefficients of
 constexpr double coefficient_variance = 10;
 constexpr double intercept_variance = 0.3;
 
-// Later documents differ from the training ones more than held-out ones do, which leaves this much
-// variance in the log odds however many documents there are.
+// Future documents differ from the training set more than held-out ones do. This drift adds a fixed
+// variance to the log odds, whatever the size of the training set.
 constexpr double drift_variance = 0.3;
 
 /// A document's scores, each measured against its strongest rival. There must be at least one.
@@ -62,8 +62,8 @@ struct Observation {
   double weight = 1;  // the number of labels that it stands for
 };
 
-/// The labels that are not their document's best. Of the false ones at or below `floor`, one per
-/// document is drawn to stand for all.
+/// The observations for labels other than each document's best. False labels at or below `floor`
+/// are subsampled: at most one per document is drawn, and weighted to represent them all.
 std::vector<Observation> other_labels(const Scores& scores, const Labels& truth, double floor) {
   std::vector<Observation> drawn;
   Random random(0);
@@ -235,7 +235,7 @@ void Calibration::apply(std::span<const double> scores, std::uint32_t best_categ
                              : sigmoid(Vector(common_.others.data()).dot(margins.inputs(label)));
   }
   if (single_label) {
-    // The best is raised, if need be, until the runner-up's share of the rest does not pass it.
+    // If necessary, raise the best label's probability so that the runner-up's does not exceed it.
     const double second = out[margins.runner_up()];
     top = rest > 0 ? std::max(top, second / (second + rest)) : 1;
     for (double& probability : out) probability = ratio(probability, rest) * (1 - top);

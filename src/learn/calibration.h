@@ -8,13 +8,13 @@
 #include "base/labels.h"
 #include "features/parts.h"
 
-// Scores become probabilities by Bayesian logistic regression on held-out documents. A label's log
-// odds are a·score ± b·√gap + c, where the gap is its lead over the runner-up or its lag behind the
-// best label. The root fits better than the gap itself, which makes wide leads too sure.
+// Scores are calibrated by Bayesian logistic regression on held-out documents. A label's log odds
+// are a·score ± b·√gap + c, where the gap is its lead over the runner-up or its lag behind the best
+// label. The square root fits better than the plain gap, which is overconfident on wide leads.
 //
-// For a document's best label, each category adds an intercept of its own, and the probability is
-// averaged over what the fit leaves uncertain: log odds with a variance v count for
-// 1 / √(1 + πv/8) of their value (MacKay, 1992). So few documents give modest probabilities.
+// For a document's best label, each category adds its own intercept, and the probability is
+// averaged over the posterior: log odds with variance v are multiplied by 1 / √(1 + πv/8) (MacKay,
+// 1992). A fit on few documents therefore gives less extreme probabilities.
 
 namespace fstore {
 
@@ -49,14 +49,14 @@ class Calibration {
 
     std::uint32_t posterior;  // rare categories share one, and the rest another
     float intercept;
-    float variance;  // of the intercept, in later documents
+    float variance;  // of the intercept, including drift
   };
 
   explicit Calibration(const Parts& parts);
 
-  /// A higher score never gets a lower probability. With `single_label` the others share what the
-  /// best leaves of 1; without it, only the two best scores bear on another's probability. The best
-  /// label gets no more than `ceiling`, unless it needs more to stay the likeliest.
+  /// Writes probabilities that are monotonic in the scores. With `single_label` they sum to 1.
+  /// Otherwise each depends only on the label's own score and the top two. The best label is capped
+  /// at `ceiling`, unless it needs more to remain the most probable.
   void apply(std::span<const double> scores, std::uint32_t best_category, double ceiling,
              bool single_label, std::span<double> out) const;
 
@@ -66,9 +66,9 @@ class Calibration {
   std::vector<Category> categories_;
 };
 
-/// Fits on held-out scores, of which those at or below `floor` are only sampled. The fewer there
-/// are, the closer it stays to a plain curve with even odds at `natural_threshold`. `rarities` are
-/// those of learn/rare_categories.h.
+/// Fits on held-out scores, subsampling those at or below `floor`. With little data, the fit stays
+/// near a prior curve that has even odds at `natural_threshold`. For `rarities`, see
+/// learn/rare_categories.h.
 Parts fit_calibration(const Scores& scores, const Labels& truth, std::span<const double> rarities,
                       double floor, double natural_threshold);
 

@@ -8,9 +8,9 @@
 #include "base/vector_code.h"
 #include "learn/linear.h"
 
-// A feature's row is its cells, two words each, with r² relative to that of an absent feature. If
-// it has many, it is instead one packed word for every category, which vector code reads much
-// faster; the row's size tells which.
+// A feature's row has one of two layouts, told apart by its size. A sparse row has two words per
+// cell, with r² stored relative to its value in a category that lacks the feature. A feature with
+// many cells has a full row instead: one packed word per category, which SIMD reads much faster.
 
 namespace fstore {
 
@@ -34,7 +34,7 @@ std::size_t row_size(std::size_t cells, std::size_t categories) {
 float absent_square(float offset, float level) { return scaling_floor + std::abs(offset - level); }
 float weight_of(std::uint32_t packed) { return std::bit_cast<float>(packed & 0xFFFF0000); }
 
-/// With the low half made the signed number of steps by which r² exceeds `absent`.
+/// Replaces the low 16 bits with r² − `absent`, as a signed number of steps.
 std::uint32_t relative_to(float absent, std::uint32_t packed) {
   return (packed & 0xFFFF0000) | ((packed - ScaledCell::pack(0, absent)) & 0xFFFF);
 }
@@ -76,7 +76,7 @@ class ScaledClassifier : public Classifier {
     return reasons;
   }
 
-  /// The stored weights already hold each feature's r, so only the length remains to be fixed.
+  /// The stored weights already include each feature's r, so only the normalisation remains.
   std::vector<Entry> category_vector(SparseRow features, std::uint32_t category) const override {
     const float shrink = shrink_factor(sum(features).at(offsets_.size() + category));
     std::vector<Entry> scaled(features.begin(), features.end());
@@ -157,7 +157,7 @@ class ScaledClassifier : public Classifier {
     return sums;
   }
 
-  /// The full rows, and the sparse ones as if they had no cells.
+  /// Adds the full rows, and the sparse rows' default r². `add_cells` then adds the sparse cells.
   FSTORE_VECTOR_CODE void add_lanes(std::span<const FullRow> full,
                                     std::span<const SparseCells> sparse, float* dots,
                                     float* squares) const {
@@ -198,7 +198,7 @@ class ScaledClassifier : public Classifier {
   }
 
   std::span<const float> biases_;
-  std::vector<float> offsets_;  // filled out to whole lanes
+  std::vector<float> offsets_;  // padded to a multiple of `lanes`
   Array<RowStart> rows_;
   Array<std::uint32_t> words_;
   Parts parts_;  // keeps `biases_` alive

@@ -10,9 +10,10 @@
 #include "features/parts.h"
 #include "learn/classifier.h"
 
-// For each category, a feature is scaled by r, and the document's vector then to length 1. With p
-// and q the feature's smoothed shares of the document frequencies inside and outside the category,
-// r² = floor + |ln(p/q)|. For a feature in `a` documents inside and `b` outside, and smoothing s,
+// For each category, every feature is multiplied by a scale r, and the vector is then
+// L2-normalised. r² = floor + |ln(p/q)|, where p and q are the feature's smoothed shares of the
+// document frequencies inside and outside the category. For a feature in `a` documents inside and
+// `b` outside, with smoothing s,
 //
 //   ln(p/q) = ln(a + s) − ln(b + s) + offset,   offset = ln(Σb + s·features) − ln(Σa + s·features).
 //
@@ -25,14 +26,14 @@ namespace fstore {
 constexpr float scaling_floor = 0.25;
 constexpr double scaling_smoothing = 0.25;
 
-/// What brings a scaled vector to length 1, given its squared length. An empty one stays empty.
+/// The factor that L2-normalises a vector, given its squared norm. It is 0 for an empty vector.
 inline float shrink_factor(float squares) {
   constexpr float least = 1e-6F;
   return static_cast<float>(squares > least) / std::sqrt(std::max(squares, least));
 }
 
-/// A feature in one category. The high half of `packed` is that of the float weight·r, and the low
-/// half is r² in steps of 1/1024.
+/// A feature in one category. The high 16 bits of `packed` are the top half of the float weight·r.
+/// The low 16 bits are r² in steps of 1/1024.
 struct ScaledCell {
   static constexpr float step = 1.0F / 1024;
 
@@ -50,7 +51,7 @@ struct ScaledCell {
 Parts scaled_parts(const Ragged<ScaledCell>& cells, const std::vector<float>& levels,
                    std::vector<float> offsets, std::vector<float> biases);
 
-/// The classifier of `scaled_parts`, or else of `linear_parts`.
+/// Opens the classifier for parts made by either `scaled_parts` or `linear_parts`.
 std::unique_ptr<Classifier> open_scaled(const Parts& parts);
 
 }  // namespace fstore

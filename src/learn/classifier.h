@@ -9,12 +9,12 @@
 
 namespace fstore {
 
-/// One share of a document's score for a category.
+/// One additive contribution to a document's score for a category.
 struct Reason {
   enum class Kind { feature, bias, neighbour, rule, category };
 
   Kind kind;
-  // Of the feature, the training row, the rule among its category's, or the category.
+  // Depending on `kind`: the feature, training row, rule (within its category) or category.
   std::uint32_t index;
   double contribution;
 };
@@ -42,18 +42,18 @@ class Classifier {
   /// Overwrites `scores`, which has a place per category.
   virtual void score(SparseRow features, std::span<double> scores) const = 0;
 
-  /// The same for every row, in parallel. Override it only where a batch can be done faster.
+  /// Scores every row, in parallel. Override this only if a batch can be scored faster.
   virtual void score_rows(const SparseMatrix& matrix, Scores& scores) const;
 
-  /// Shares that add up to the category's score.
+  /// Contributions that add up to the category's score.
   virtual std::vector<Reason> explain(SparseRow features, std::uint32_t category) const = 0;
 
   /// The non-zero weights of one feature, and each category's bias; empty unless it is linear.
   virtual std::vector<Weight> weights(std::uint32_t /*feature*/) const { return {}; }
   virtual std::vector<double> biases() const { return {}; }
 
-  /// The features as a linear model's `weights` for the category see them, so that the score is
-  /// the bias plus Σ weight·value.
+  /// The features after any scaling for this category, so that a linear model's score is its bias
+  /// plus Σ weight·value.
   virtual std::vector<Entry> category_vector(SparseRow features, std::uint32_t /*category*/) const {
     return {features.begin(), features.end()};
   }

@@ -71,8 +71,8 @@ std::size_t Decision::assigned_count(std::span<const double> scores) const {
   };
   const std::size_t count = above(thresholds_.others);
   if (count > 1 && count == scores.size()) {
-    // A threshold below 0 can let in all the categories that nothing speaks for, as when kNN finds
-    // only a few distant neighbours. They share the lowest score.
+    // A negative threshold can admit all the categories that have no evidence, as when kNN finds
+    // only a few distant neighbours. Those categories tie for the lowest score, and are dropped.
     const double lowest = std::ranges::min(scores);
     const std::size_t tied = std::ranges::count(scores, lowest);
     if (tied > 1 && lowest <= 0) return count - tied;

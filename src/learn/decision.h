@@ -38,14 +38,14 @@ class Decision {
   std::vector<std::uint32_t> assigned(std::span<const double> scores) const;
   Ragged<std::uint32_t> assign_all(const Scores& scores) const;
 
-  /// They add up to 1 for single-label data; otherwise each is that of its label alone.
+  /// Probabilities sum to 1 for single-label data. For multi-label data each is one-vs-rest.
   void probabilities(const Scores& scores, std::size_t row, std::span<double> out) const;
 
   /// Every assigned label, then the next best until there are `at_least`; best first.
   std::vector<Verdict> verdicts(const Scores& scores, std::size_t row,
                                 std::size_t at_least = 0) const;
 
-  /// Whether the label may be given to someone who asks for that precision in every category.
+  /// Whether the label can be assigned when that precision is required in every category.
   bool meets(const Verdict& verdict, double precision) const;
 
   /// Whether held-out labels ever reached that precision. If not, no label meets it.
@@ -61,10 +61,10 @@ class Decision {
   Precisions precisions_;
 };
 
-/// Single-label training data takes the best score. Otherwise one threshold serves all categories,
-/// and a lower one a document's best label; both are chosen for held-out micro-F1. With too few
-/// held-out labels, the threshold is `natural_threshold`: the score at which the learner itself
-/// would say yes.
+/// Fits thresholds and calibration. A single-label model predicts the top score. A multi-label
+/// model has one threshold for all categories and a lower one for a document's best label, both
+/// chosen for held-out micro-F1. With too few held-out labels it uses `natural_threshold`, the
+/// learner's own decision boundary.
 Parts fit_decision(const Scores& held_out, const Labels& held_out_truth, const Labels& training,
                    double natural_threshold, bool with_fitted_thresholds = true);
 

@@ -4,10 +4,10 @@
 
 namespace fstore {
 
-/// Scores Σ y·cosine over the K nearest training documents, y being 1 for one in the category and
-/// -1 for the others. Among equally near documents the earlier count. A document that shares no
-/// feature with any scores -K: with the empty sum it would outrank every document that has a
-/// minority of votes. `explain` gives the neighbours, nearest first.
+/// Scores Σ y·cosine over the K nearest training documents, where y is 1 for a neighbour in the
+/// category and -1 otherwise. Ties go to the earlier document. A document with no neighbours scores
+/// -K, because a score of 0 would outrank every document that has a minority of the votes.
+/// `explain` gives the neighbours, nearest first.
 struct KnnOptions {
   static constexpr LearnerTraits traits{"knn"};
 

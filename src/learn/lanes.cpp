@@ -2,7 +2,7 @@
 
 #include "base/vector_code.h"
 
-// Eigen fixes its instruction set when it is compiled, so these loops do without it.
+// These loops avoid Eigen, which fixes its instruction set at compile time.
 
 namespace fstore {
 
@@ -20,8 +20,7 @@ struct Register {
   }
   static WordsAt& words(Lanes<Width>& lanes) { return *reinterpret_cast<WordsAt*>(lanes.data()); }
 
-  /// The total of what `add(sum, x[j], table[j])` adds. Two sums run side by side, so that one
-  /// addition need not wait for the last.
+  /// Accumulates `add(sum, x[j], table[j])` over the row, in two sums so that additions overlap.
   template <class Add>
   static Lanes<Width> sum(SparseRow x, const LaneTable<Width>& table, Add add) {
     Floats even{};

@@ -20,8 +20,8 @@ using Lanes = Eigen::Array<float, Width, 1>;
 template <int Width>
 using LaneTable = RandomTable<Lanes<Width>>;
 
-/// Training waits on memory, not on arithmetic. So where features are scaled, a lane holds both
-/// numbers: a float weight whose lowest bits give way to the scale, in fixed steps.
+/// Training is memory-bound. So with feature scaling, one float holds both weight and scale: the
+/// weight's lowest 11 bits are replaced by the scale, in fixed point.
 struct ScaledLane {
   static constexpr std::int32_t scale_bits = 0x7FF;
   static constexpr float scale_step = 1.0F / 128;
@@ -33,7 +33,7 @@ struct ScaledLane {
     return (std::bit_cast<std::int32_t>(lane) & scale_bits) * scale_step;
   }
 
-  /// With a weight of 0.
+  /// A lane with this scale and a weight of 0.
   static float of_scale(float scale) {
     const float halfway_up = scale / scale_step + 0.5F;
     return std::bit_cast<float>(std::min(static_cast<std::int32_t>(halfway_up), scale_bits));

@@ -14,7 +14,7 @@ namespace fstore {
 struct LearnerTraits {
   std::string_view name;
   Weighting weighting = Weighting::tfidf;  // unless the recipe names another
-  double natural_threshold = 0;            // the score at which the method itself says yes
+  double natural_threshold = 0;            // the method's own decision boundary
 };
 
 /// Training documents. A category may have none of them, or all.
@@ -40,12 +40,12 @@ class Learner {
   virtual Parts fit(const Examples& examples) const = 0;
   virtual std::unique_ptr<Classifier> open(const Parts& parts) const = 0;
 
-  /// The held-out scores alone. A learner that can start from an earlier fit on the same rows reads
-  /// it from `state`, unless that is empty, and leaves its own there.
+  /// Fits on the kept rows and scores the held-out rows. A learner that supports warm starts reads
+  /// an earlier fit on the same rows from `state`, if there is one, and writes its own fit back.
   virtual Scores score_held_out(const Examples& examples, const Fold& holdout,
                                 Grid<float>& state) const;
 
-  /// Fits twice. A learner that can reuse the first fit for the second overrides this.
+  /// Fits on the kept rows, then on all rows. Override this to warm-start the second fit.
   virtual Fit fit_with_holdout(const Examples& examples, const Fold& holdout) const;
 };
 

@@ -21,7 +21,7 @@ OptionList learner_options(LearnerOptions& learner);
 LearnerTraits traits_of(const LearnerOptions& learner);
 std::unique_ptr<Learner> make_learner(const LearnerOptions& learner, std::uint32_t seed);
 
-/// With the defaults filled in that depend on other options.
+/// A copy with the defaults that depend on other options filled in.
 LearnerOptions completed(LearnerOptions learner);
 
 /// The options that the SVM and logistic regression share, completed; empty for other learners.

@@ -6,8 +6,8 @@
 
 namespace fstore {
 
-/// When a category has few documents, its name says much about it. This gives the training
-/// documents, followed by `copies` made-up ones for each small category, which hold only its name.
+/// A category's name is useful evidence when it has few documents. Returns the training documents
+/// followed, for each small category, by `copies` synthetic documents that contain only its name.
 std::shared_ptr<Dataset> with_name_examples(const std::shared_ptr<Dataset>& training,
                                             std::size_t copies);
 

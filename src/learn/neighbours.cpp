@@ -11,14 +11,14 @@ namespace fstore {
 
 namespace {
 
-constexpr std::size_t common_share = 8;  // a feature is common if more than 1 row in so many has it
+constexpr std::size_t common_share = 8;  // a feature is common if over 1/8 of the rows have it
 
 struct Multiple {
   const float* values;
   float factor;
 };
 
-/// A stretch of the sums at a time, so that it stays in registers.
+/// Works on 64 sums at a time, so that they stay in registers.
 FSTORE_VECTOR_CODE void sum_multiples(std::span<const Multiple> multiples, std::span<float> sums) {
   constexpr std::size_t stretch = 64;
   const auto sum_from = [&](std::size_t first, auto count) {
@@ -44,8 +44,8 @@ FSTORE_VECTOR_CODE void fold_maxima(std::span<const float> values, std::span<flo
   }
 }
 
-/// Appends the positions first, first + step... whose value is above `bound`. It writes them all
-/// and moves on only past those that count, so there is no branch to mispredict.
+/// Appends the positions first, first + step... whose value is above `bound`. To avoid a branch, it
+/// writes every position and advances the output only for those that pass.
 void gather_above(std::span<const float> values, std::size_t first, std::size_t step, float bound,
                   std::vector<Entry>& found) {
   std::size_t end = found.size();
@@ -57,8 +57,8 @@ void gather_above(std::span<const float> values, std::size_t first, std::size_t 
   found.resize(end);
 }
 
-/// The `count` highest positive values. The count-th highest of some groups' maxima is a bound
-/// that all of those reach and few others do, and only groups above it need a closer look.
+/// The top `count` positive values. The values are split into groups, and the count-th highest
+/// group maximum is a lower bound on the results. Only groups above that bound are searched.
 std::vector<Entry> highest(std::span<const float> values, std::size_t count) {
   const auto whole_vectors = [](std::size_t size) { return (size / 16 + 1) * 16; };
   std::vector<float> coarse(whole_vectors(2 * count));
@@ -90,7 +90,7 @@ Parts neighbour_parts(const SparseMatrix& matrix) {
   for (std::size_t row = 0; row < matrix.rows(); ++row)
     factors[row] = factor_for_length(matrix[row]);
 
-  // The postings of common features move out, and the others close up in place.
+  // Move common features to dense columns, and compact the other postings in place.
   Ragged<Entry> postings = matrix.transposed();
   std::vector<std::uint32_t> common_features;
   std::vector<float> common_values;

@@ -7,8 +7,8 @@
 
 namespace fstore {
 
-/// An index of the matrix's rows, scaled to length 1. A feature has a list of the rows that hold
-/// it, or, if many do, a value for every row, which vector instructions add up faster.
+/// An inverted index of the matrix's L2-normalised rows. A rare feature has a posting list. A
+/// common feature has a dense column instead, which SIMD adds up faster.
 Parts neighbour_parts(const SparseMatrix& matrix);
 
 /// The order of neighbours: by falling cosine, then by row.

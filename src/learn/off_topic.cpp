@@ -11,7 +11,7 @@ namespace fstore {
 
 namespace {
 
-// The share of rightly labelled held-out texts that fall short of enough evidence.
+// `enough_evidence` is this quantile of the evidence of correctly classified held-out texts.
 constexpr double weak_share = 0.085;
 
 double evidence(const OffTopic::Levels& levels, double best, double familiarity) {
@@ -27,8 +27,8 @@ double mean_false_score(const Scores& scores, const Labels& truth) {
   return ratio(sum, scores.cells().size() - truth.of_row.items.size());
 }
 
-/// A model has been tried on texts like a new one if 30 held-out texts were even less familiar. Of
-/// under 200 texts, 15% will do. A familiarity of a quarter is always enough.
+/// The familiarity below which a text is unlike the held-out texts: the value that 30 of them fall
+/// below, or 15% if there are fewer than 200. The result is at most 0.25.
 double enough_familiarity(std::vector<float> familiarities) {
   if (familiarities.empty()) return 0;
   const auto level =

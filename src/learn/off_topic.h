@@ -7,15 +7,15 @@
 #include "base/labels.h"
 #include "features/parts.h"
 
-// Calibration sees only texts that belong to the categories, so it can be sure of a text that
-// belongs to none. Such a text has weak evidence, or is mostly made of unknown words. With
+// Calibration is fitted only on texts that belong to some category, so it can be confident about an
+// off-topic text. Such a text has weak evidence, or consists mostly of unknown words. With
 // familiarity as features/vectorizer.h defines it,
 //
 //   evidence = (best score − mean score of a false label) · ∜familiarity.
 //
 // If a text has less evidence or less familiarity than nearly all held-out texts, the probability
-// of its label gets a ceiling. The ceiling falls in proportion to the shortfall, down to an even
-// share for each category.
+// of its label is capped. This ceiling falls in proportion to the shortfall, down to the uniform
+// probability.
 
 namespace fstore {
 
@@ -40,7 +40,7 @@ class OffTopic {
   std::vector<Levels> levels_;  // one or none
 };
 
-/// Adds the levels to `parts`, if the held-out documents show any.
+/// Adds the levels to `parts`, if they can be estimated from the held-out documents.
 void fit_off_topic(const Scores& held_out, const Labels& truth, Parts& parts);
 
 }  // namespace fstore

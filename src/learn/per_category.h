@@ -10,9 +10,9 @@ struct CategoryColumns {
   std::vector<std::uint32_t> shared;
 };
 
-/// Fits `inner` once per category, as a yes-or-no problem on that category's columns, with each
-/// row scaled to length 1 over them. Weights and explanations name the original columns, and apply
-/// to those scaled values. The parts hold the columns, so a learner that only opens needs none.
+/// Fits `inner` one-vs-rest on each category's own columns, with each row L2-normalised over those
+/// columns. Weights and explanations use the original column numbers, and apply to the normalised
+/// values. The parts store the columns, so `columns` may be omitted when only opening a model.
 std::unique_ptr<Learner> make_per_category(std::unique_ptr<Learner> inner,
                                            const CategoryColumns& columns = {});
 

@@ -13,7 +13,7 @@ namespace {
 
 using CategoryThresholds = Precisions::CategoryThresholds;
 
-// The expected precision weighs as much as a record of this many labels.
+// The weight of the mean predicted probability, as a number of observed labels.
 constexpr double prior_labels = 40;
 
 /// The precisions that thresholds are kept for: tenths up to 0.5, then hundredths up to 0.99, and
@@ -43,7 +43,7 @@ std::vector<Precisions::OperatingPoint> overall_points(std::span<const AssignedL
   return points;
 }
 
-/// The lowest probability at which one category's labels, surest first, keep that precision.
+/// The lowest probability threshold at which one category's labels reach that precision.
 double threshold_for(std::span<const AssignedLabel> falling, double precision) {
   double threshold = precision;
   double count = 0;
@@ -58,7 +58,7 @@ double threshold_for(std::span<const AssignedLabel> falling, double precision) {
     const double spare =
         (right + prior_labels * expected / count) / (count + prior_labels) - precision;
     if (spare >= 0) {
-      // The precision that is to spare would pay for one more label with this probability.
+      // Lower the threshold as far as the surplus precision can absorb one more label.
       threshold = std::min(label.probability, precision - spare * count);
     } else if (holds) {
       threshold = std::max(threshold, label.probability + 1e-6);

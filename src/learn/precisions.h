@@ -20,8 +20,8 @@ struct AssignedLabel {
 /// within each. The overall precision alone would hide a rare category that is mostly wrong.
 class Precisions {
  public:
-  /// A probability, and the precision of all the held-out labels that reached it. One more mistake
-  /// is counted than was seen, so that a few lucky documents promise little.
+  /// A probability threshold, and the precision of the held-out labels at or above it. One extra
+  /// error is counted, so that a few lucky documents cannot promise a high precision.
   struct OperatingPoint {
     static constexpr std::string_view element_type = "d";
 
@@ -43,9 +43,9 @@ class Precisions {
   std::vector<CategoryThresholds> by_category_;
 };
 
-/// Adds what `Precisions` reads to `parts`. A category's precision is a blend of how many of its
-/// held-out labels were right and how many their probabilities led one to expect. So a large
-/// category is judged by its record, and one with no held-out label by the probability alone.
+/// Adds the parts that `Precisions` reads. A category's precision blends its observed held-out
+/// precision with the mean predicted probability. The observed value dominates for a large
+/// category, while a category with no held-out labels is judged by probability alone.
 void fit_precisions(std::vector<AssignedLabel> labels, std::size_t categories, Parts& parts);
 
 }  // namespace fstore

@@ -15,8 +15,8 @@ bool any_rare(std::span<const double> rarities) {
   return std::ranges::any_of(rarities, [](double rarity) { return rarity > 0; });
 }
 
-/// For each row, the categories that some factor could make its best: those that outscore every
-/// rarer one. The last of a row is the best with no shift.
+/// For each row, the categories that could win under some shift factor: those that outscore every
+/// rarer category. The last one in each row wins when there is no shift.
 Ragged<std::uint32_t> possible_winners(const Scores& scores, std::span<const double> rarities) {
   Indices rarest_first = all_rows(scores.columns());
   std::ranges::stable_sort(rarest_first, std::greater(),
@@ -34,7 +34,7 @@ Ragged<std::uint32_t> possible_winners(const Scores& scores, std::span<const dou
   return winners;
 }
 
-/// A factor at which nine in ten of the documents that lose to a commoner category have caught up.
+/// The factor at which 90% of the documents that lose to a more common category catch up with it.
 double factor_to_catch_up(const Scores& scores, const Labels& truth,
                           const Ragged<std::uint32_t>& winners, std::span<const double> rarities) {
   std::vector<double> factors;
@@ -103,7 +103,7 @@ std::vector<float> fit_rare_shifts(const Scores& held_out, const Labels& truth,
   for (int i = 0; i <= steps; ++i)
     merits.push_back(merit(held_out, truth, winners, rarities, i * step));
 
-  // Few documents make the merits jump about, so each is averaged with its neighbours.
+  // The merits are noisy with few documents, so smooth them over neighbouring factors.
   constexpr int reach = 4;
   double best_merit = 0;
   double factor = 0;
@@ -117,7 +117,7 @@ std::vector<float> fit_rare_shifts(const Scores& held_out, const Labels& truth,
   }
   if (factor == 0) return {};
 
-  // The scores of two classes stay each other's opposites.
+  // With two classes, centre the shifts so that one score stays the negative of the other.
   const double centre = rarities.size() == 2 ? (rarities[0] + rarities[1]) / 2 : 0;
   std::vector<float> shifts;
   for (const double rarity : rarities) shifts.push_back(factor * (rarity - centre));

@@ -5,8 +5,8 @@
 #include "base/grid.h"
 #include "base/labels.h"
 
-// A classifier that has seen 30 documents of one category and 30,000 of another ranks new ones
-// well, but hardly ever scores the rare category highest. Raising its score puts that right.
+// A classifier trained on 30 documents of one category and 30,000 of another ranks new documents
+// well, but almost never predicts the rare category. Adding a shift to its score corrects this.
 
 namespace fstore {
 
@@ -14,8 +14,8 @@ namespace fstore {
 /// negative. A category is called rare if its rarity is above 0.
 std::vector<double> rarities(const Labels& labels);
 
-/// Whether these held-out rows have labels enough to fit decisions on: a hundred, and a hundred of
-/// rare categories if single-label data has any.
+/// Whether the held-out rows have enough labels to fit thresholds and calibration. That takes 100
+/// labels, which must be of rare categories if the data is single-label and has any.
 bool enough_held_out(const Labels& training, std::span<const std::uint32_t> held_out);
 
 /// What to add to each category's score in single-label data: its rarity times one factor, as in

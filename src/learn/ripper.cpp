@@ -13,7 +13,7 @@ namespace {
 /// How far above its lowest the description length may rise before no more rules are added.
 constexpr double slack_bits = 64;
 
-/// The bits that name k things out of n.
+/// The number of bits needed to encode a choice of k items out of n.
 double subset_bits(double n, double k) {
   return k <= 0 || k >= n ? 0 : k * std::log2(n / k) + (n - k) * std::log2(n / (n - k));
 }
@@ -27,7 +27,7 @@ class Ripper {
         support_(positives.count() < 3 ? 1 : 2),
         random_(random) {}
 
-  /// Adds rules for the positives that none meets yet, then drops those that do not pay.
+  /// Adds rules for uncovered positives, then drops any that cost more bits than they save.
   void cover() {
     RowSet covered = covered_without(rules_.size());
     double rules_bits = 0;
@@ -49,8 +49,8 @@ class Ripper {
     drop_costly_rules();
   }
 
-  /// Sets each rule against one grown afresh and one grown from it, both pruned for the accuracy
-  /// of the whole set, and keeps the one that describes the data in the fewest bits.
+  /// Compares each rule with a replacement grown from scratch and a revision grown from the rule,
+  /// both pruned for the whole set's accuracy. Keeps the one with the least description length.
   void optimise() {
     for (std::size_t i = 0; i < rules_.size(); ++i) {
       const RowSet others = covered_without(i);
@@ -98,8 +98,8 @@ class Ripper {
     return {rows - pruning, pruning};
   }
 
-  /// Keeps the shortest prefix with the highest `worth(positives, negatives)` on the pruning rows.
-  /// With no positive among those, they cannot judge it.
+  /// Grows a rule, and keeps its shortest prefix that maximises `worth(positives, negatives)` on
+  /// the pruning rows. If those rows include no positive, the rule is not pruned.
   Candidate grow_and_prune(const Conjunction& start, const Split& split,
                            double (*worth)(double, double)) {
     Conjunction rule =
@@ -137,18 +137,18 @@ class Ripper {
     return covered;
   }
 
-  /// Its length and its conditions, halved because features are redundant (Quinlan, 1995).
+  /// The bits for a rule's length and conditions, halved for redundant features (Quinlan, 1995).
   double rule_bits(const Candidate& rule) const {
     const double length = rule.conditions.size();
     return (std::log2(length + 1) + subset_bits(2.0 * features_, length)) / 2;
   }
 
-  /// The false positives among the covered rows, and the false negatives among the rest.
+  /// The bits needed to encode the false positives and the false negatives.
   double error_bits(const RowSet& covered) const {
     const double count = covered.count();
     const double right = (covered & positives_).count();
     const double rest = covered.size() - count;
-    // Past one half, errors would get cheaper as they got more common.
+    // Cap the error rate at one half, beyond which more errors would cost fewer bits.
     return subset_bits(count, std::min(count - right, count / 2)) +
            subset_bits(rest, std::min(positives_.count() - right, rest / 2));
   }

@@ -7,7 +7,7 @@ namespace fstore {
 /// A category's profile is beta × the mean of its documents - gamma × the mean of the others, with
 /// negative weights set to 0. The score is the cosine of document and profile.
 struct RocchioOptions {
-  // Cosines have no natural threshold. This one only serves collections too small to fit their own.
+  // Cosines have no natural threshold. 0.25 is used only if there is too little data to fit one.
   static constexpr LearnerTraits traits{"rocchio", Weighting::ltc, 0.25};
 
   double beta = 16;

@@ -18,7 +18,7 @@ class BestGain {
   /// Whether any condition that keeps p positives could win.
   bool within_reach(double p) const { return -p * base_ > gain_; }
 
-  /// The number of negatives from which it cannot.
+  /// The number of negatives at which a condition that keeps p positives can no longer win.
   double too_many_negatives(double p) const { return p * std::exp(-gain_ / p - base_) - p; }
 
   void offer(Condition condition, double p, double n) {
@@ -80,8 +80,8 @@ Conjunction RuleSearch::grow(Conjunction rule, RowSet positives, RowSet negative
   }
 }
 
-// Nearly every document is still a negative, too many to tally. So the likeliest features go first,
-// and each one's negatives are counted only until it has lost.
+// At the first condition nearly every document is a negative, too many to tally. So features are
+// tried in order of their positives, and counting a feature's negatives stops once it cannot win.
 std::optional<Condition> RuleSearch::first_condition(const RowSet& positives,
                                                      const RowSet& negatives, std::size_t support) {
   in_positives_.recount(matrix_, positives);

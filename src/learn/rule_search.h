@@ -31,12 +31,12 @@ class RuleSearch {
   /// The rows that meet every condition.
   RowSet matching(const Conjunction& rule) const;
 
-  /// Adds the condition of highest gain, again and again, until the rule meets no negative or
-  /// nothing helps. It keeps at least `support` positives, and starts with a present feature.
+  /// Greedily adds the condition of highest gain until no negative is covered or nothing helps. The
+  /// rule covers at least `support` positives, and starts with a present feature.
   Conjunction grow(Conjunction rule, RowSet positives, RowSet negatives, std::size_t support);
 
  private:
-  /// In how many of some rows each feature occurs.
+  /// The document frequency of each feature within a set of rows.
   struct Tally {
     void recount(const SparseMatrix& matrix, const RowSet& rows);
 

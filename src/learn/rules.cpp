@@ -12,7 +12,7 @@ namespace fstore {
 
 namespace {
 
-/// The training documents that meet a rule, or none of a category's.
+/// Counts of the training documents that match a rule, or that match none of a category's rules.
 struct Coverage {
   std::uint32_t covered;
   std::uint32_t correct;
@@ -22,7 +22,7 @@ struct Coverage {
 
 struct StoredRule {
   Coverage coverage;
-  std::uint32_t conditions;  // its row in that part
+  std::uint32_t conditions;  // a row of the part "conditions"
 };
 
 class RuleClassifier : public Classifier {

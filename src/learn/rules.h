@@ -4,9 +4,9 @@
 
 namespace fstore {
 
-/// Learns for each category rules over which features a document has; their values play no part.
-/// The score is the log odds of the most precise rule that the document meets, or else of the
-/// training documents that met none: ln((right + ½) / (wrong + ½)).
+/// Learns rules for each category over the presence of features, ignoring their values. The score
+/// is ln((right + ½) / (wrong + ½)) over the training documents of the most precise matching rule.
+/// If no rule matches, the counts are those of the training documents that matched none.
 struct RulesOptions {
   static constexpr LearnerTraits traits{"rules", Weighting::binary};
 

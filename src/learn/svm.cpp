@@ -14,7 +14,7 @@ namespace fstore {
 
 namespace {
 
-/// Joins one member of every block's result, feature by feature, and frees it.
+/// Concatenates `member` of all the blocks, feature by feature, and frees the originals.
 template <class Cell>
 Ragged<Cell> side_by_side(std::vector<BlockWeights>& blocks, Ragged<Cell> BlockWeights::*member) {
   if (blocks.size() == 1) return std::move(blocks[0].*member);
@@ -52,7 +52,7 @@ std::size_t block_count(const Labels& labels) {
   return (labels.categories.size() + wide - 1) / wide;
 }
 
-/// Then one lane serves both.
+/// A binary problem needs only one lane, because the second class mirrors the first.
 bool has_two_classes(const Labels& labels) {
   return labels.categories.size() == 2 && labels.single();
 }
@@ -117,7 +117,7 @@ class Svm : public Learner {
     Progress progress("training", 2 * blocks.size());
     each_block(examples, [&](auto& solver, std::size_t block) {
       if (!holdout.held_out.empty()) {
-        // These scores only place thresholds, and the fit is a warm start: a rough one will do.
+        // A loose tolerance is enough: this fit only sets thresholds and warm-starts the next.
         solver.fit(*kept, 4 * tolerance_);
         solver.score(holdout.held_out, held_out);
       }
@@ -145,7 +145,7 @@ class Svm : public Learner {
   }
 
  private:
-  /// Calls `work(solver, block)` on any thread, with the solver turned to that block's categories.
+  /// Calls `work(solver, block)` on any thread, with the solver set to that block's categories.
   template <class Work>
   void each_block(const Examples& examples, Work work) const {
     const std::size_t categories = examples.labels.categories.size();
@@ -154,7 +154,7 @@ class Svm : public Learner {
       solver.start(Indices{0});
       return work(solver, 0);
     }
-    // Small categories go together, where most rows are beyond every margin and can rest.
+    // Group by size: in a block of small categories, most rows clear all margins and are skipped.
     const std::vector<std::uint32_t> sizes = examples.labels.sizes();
     Indices order = all_rows(categories);
     std::ranges::stable_sort(order, std::greater(),

@@ -85,7 +85,7 @@ void SvmBlock<Width>::fit(const TrainingRows& training, float tolerance) {
   bias_ = 0;
   for (const std::uint32_t row : training.rows) {
     RowState& state = rows_[row];
-    state.shrink[0] = NAN;  // until the row is first read, when its scales are wanted anyway
+    state.shrink[0] = NAN;  // computed when the row is first visited
     if (state.alpha.maxCoeff() == 0) continue;
     state.shrink = shrink_of(examples_.matrix[row]);
     add_row(row, state.alpha * state.sign);
@@ -102,7 +102,7 @@ void SvmBlock<Width>::fit_balance(const TrainingRows& training) {
   const double largest = std::max(std::ranges::max(training.sizes), 1U);
   for (std::size_t lane = 0; lane < categories_.size(); ++lane) {
     const double size = std::max(training.sizes[categories_[lane]], 1U);
-    // Of two classes, the lane is the first's, whether or not it is the rarer.
+    // Binary problems are not reweighted: their one lane is the first class, rare or not.
     if (training.sizes.size() > 2 || !training.single_label) {
       positive_cost_[lane] *= std::sqrt(std::max(1.0, (training.rows.size() - size) / size));
     }
@@ -112,7 +112,7 @@ void SvmBlock<Width>::fit_balance(const TrainingRows& training) {
 
 template <int Width>
 void SvmBlock<Width>::fit_scaling(const TrainingRows& training) {
-  // The table holds each feature's count of documents inside the category until it holds r².
+  // The table first holds each feature's document count in the category, and then its r².
   present_.assign(table_.size(), 0);
   Eigen::Array<double, Width, 1> inside = Eigen::Array<double, Width, 1>::Zero();
   for (const std::uint32_t row : training.rows) {
@@ -178,7 +178,7 @@ Lanes<Width> SvmBlock<Width>::diagonal_of(const RowState& state) const {
   return 0.5F / (settings_.cost + state.sign.max(0) * (positive_cost_ - settings_.cost));
 }
 
-/// The change to a row's dual variables that is best while all the others stay.
+/// The optimal change to one row's dual variables, with all the others held fixed.
 template <int Width>
 Lanes<Width> SvmBlock<Width>::step_for(std::uint32_t row, const Vector& margin) const {
   const RowState& state = rows_[row];
@@ -190,9 +190,9 @@ Lanes<Width> SvmBlock<Width>::step_for(std::uint32_t row, const Vector& margin) 
   return ((used - margin - diagonal * state.alpha) / (diagonal + squares_[row])).max(-state.alpha);
 }
 
-/// With a high cost, like rows with unlike labels push against each other, and their variables
-/// creep the same way for thousands of passes. This jumps to the optimum along the line from the
-/// `earlier` snapshot through the present variables, and leaves a snapshot of the present.
+/// With a high C, similar rows with different labels make their duals creep in one direction for
+/// thousands of passes. This does an exact line search along the direction from the `earlier`
+/// snapshot to the current duals, and stores a new snapshot in `earlier`.
 template <int Width>
 void SvmBlock<Width>::extrapolate(const Indices& rows, std::vector<Snapshot>& earlier) {
   std::vector<Snapshot> now;
@@ -247,7 +247,7 @@ void SvmBlock<Width>::descend(const Indices& rows, float tolerance) {
       if (std::isnan(state.shrink[0])) state.shrink = shrink_of(examples_.matrix[row]);
       const Vector margin = state.sign * (dot(examples_.matrix[row]) * state.shrink + bias_);
       const Vector step = step_for(row, margin);
-      // A long row moves the fit far with a small step.
+      // For a row with a large norm, even a small step changes the weights a lot.
       if (step.abs().maxCoeff() * std::max(1.0F, squares_[row] / 2) > least_step) {
         state.alpha += step;
         moved += step.square();
@@ -295,7 +295,7 @@ void SvmBlock<Width>::score(const Indices& rows, Scores& scores) const {
 template <int Width>
 BlockWeights SvmBlock<Width>::result() const {
   const std::uint32_t used = categories_.size();
-  // A scale alone, with no weight, reads as a number far smaller than any normal one.
+  // A lane with a scale but no weight reads as a subnormal float, and must not count as a weight.
   const float least = std::max(settings_.prune, std::numeric_limits<float>::min());
   const Vector biases = bias_ + rarity_;
   BlockWeights result{categories_};

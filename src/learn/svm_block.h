@@ -34,7 +34,7 @@ struct TrainingRows {
 
 /// What a block has learnt, with a row per feature in `cells` if it is scaled, else in `weights`.
 struct BlockWeights {
-  Indices categories;  // that `biases` and `offsets` are of
+  Indices categories;  // the category of each bias and offset
   Ragged<Entry> weights;
   Ragged<ScaledCell> cells;
   std::vector<float> biases;
@@ -51,8 +51,8 @@ class SvmBlock {
   /// Discards the last fit, and sets the categories to train next.
   void start(std::span<const std::uint32_t> categories);
 
-  /// Starts from the dual variables of the last fit, and stops when a pass moves those of no
-  /// category by more than `tolerance` of their length. Throws if that takes too many passes.
+  /// Warm-starts from the last fit's dual variables. Stops when a pass changes each category's
+  /// duals by at most `tolerance` times their norm. Throws if that takes too many passes.
   void fit(const TrainingRows& training, float tolerance);
 
   /// The dual variables, with a row per example and a column per category.

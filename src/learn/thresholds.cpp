@@ -14,7 +14,7 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// What a threshold lets through.
+/// A threshold, with the counts of correct labels and of all labels above it.
 struct Passed {
   double threshold;
   double right = 0;

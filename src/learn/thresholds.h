@@ -14,11 +14,11 @@ struct Thresholds {
 };
 
 /// The k-th highest score, where k is twice the number of true labels plus the number of documents.
-/// Hardly a label below it is worth assigning, so fits can skip or sample the many scores there.
+/// Labels below this floor are rarely worth assigning, so fits can skip or subsample them.
 double top_k_floor(const Scores& scores, const Labels& truth);
 
-/// The thresholds with the highest micro-F1 on these documents, each halfway between two scores. If
-/// they show no second label worth assigning, one needs at least `natural_threshold`.
+/// The thresholds that maximise micro-F1 on these documents, each halfway between two scores. If no
+/// second label is worth assigning in this data, `others` is at least `natural_threshold`.
 Thresholds fit_thresholds(const Scores& scores, const Labels& truth, double floor,
                           double natural_threshold);
 

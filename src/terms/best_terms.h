@@ -11,13 +11,13 @@ struct ScoredTerm {
   double score;
   std::uint32_t documents;
   TermRef term;
-  std::uint32_t occurrences = 0;  // that the score is a mean of, if it is one
+  std::uint32_t occurrences = 0;  // if the score is a mean over occurrences, their number
 };
 
-/// By score, then by more documents, then in byte order.
+/// Orders terms by descending score, then descending document count, then byte order.
 bool ranks_before(const Corpus& corpus, const ScoredTerm& left, const ScoredTerm& right);
 
-/// Keeps the best of the terms offered.
+/// Keeps the top `count` of the terms offered.
 class BestTerms {
  public:
   BestTerms(const Corpus& corpus, std::size_t count,
@@ -41,7 +41,7 @@ class BestTerms {
   const Corpus* corpus_;
   std::size_t count_;
   double least_score_;
-  bool full_ = false;  // then the term at `count_ - 1` is one to beat
+  bool full_ = false;  // if true, a new term must beat the one at `count_ - 1`
   std::vector<ScoredTerm> terms_;
 };
 

@@ -7,10 +7,10 @@
 
 #include "base/parallel.h"
 
-// Lifts are fixed and doubts only fall, so a gain once worked out is a bound on all later ones.
-// That makes lazy evaluation (Minoux, 1978) exact: only the leading candidate is scored again.
-// Where all doubts fall together, as among long texts, every such bound is soon loose. So a term
-// also waits outside until its first gain, times the greatest doubt that is left, could win.
+// Lifts are fixed and doubts only fall, so a term's last gain is an upper bound on its later gains.
+// Lazy evaluation (Minoux, 1978) is therefore exact: only the leading candidate is rescored. When
+// all doubts fall together, as with long texts, these bounds soon become loose. So a term only
+// enters the heap once its initial gain, times the largest remaining doubt, could beat the leader.
 
 namespace fstore {
 
@@ -18,7 +18,7 @@ namespace {
 
 constexpr double silent_documents = 5;
 constexpr double step_size = 0.75;
-// Phrases are many more than words, so more of them look good by chance.
+// There are far more phrases than words, so more of them look good by chance.
 constexpr double discount_per_word = 0.5;
 
 /// 1 + ln(count)
@@ -34,7 +34,7 @@ const std::array<double, TermIndex::max_count + 1>& count_weights() {
 /// The doubt that is left about each label, in the order of `Labels::of_row.items`.
 using Doubts = std::vector<double>;
 
-/// What one term says about each category, in time that depends on the term alone.
+/// Computes a term's gain per category, in time proportional to the term's postings.
 class Evidence {
  public:
   Evidence(const Labels& labels, Doubts& doubts)
@@ -42,7 +42,7 @@ class Evidence {
     for (const double size : labels.sizes()) shares_.push_back(size / labels.rows());
   }
 
-  /// Turns to a term. Given a category, it touches the doubts of no other.
+  /// Makes `term` the current term. If `only` is set, other categories' doubts are not accessed.
   void weigh(TermRef term, std::optional<std::uint32_t> only) {
     for (const std::uint32_t category : present_) sums_[category] = {};
     present_.clear();
@@ -82,7 +82,7 @@ class Evidence {
     return greatest;
   }
 
-  /// Lowers the doubts, as the term is taken.
+  /// Picks the current term, which lowers the doubts of its documents.
   void take() {
     each_label([&](std::uint32_t category, double weight, double& doubt) {
       const double above_chance = lift(category);
@@ -155,8 +155,8 @@ class Selector {
     }
   }
 
-  /// Weighs every term, and has `enter(evidence, add)` call `add(list, gain)` for each of `count`
-  /// lists that it may join. The lists are in no particular order.
+  /// Builds `count` unordered lists of candidates. For every term, `enter(evidence, add)` must call
+  /// `add(list, gain)` for each list that the term may join.
   template <class Enter>
   std::vector<Candidates> candidates(std::size_t count, Enter enter) {
     PerThread<std::vector<Candidates>> found([&] { return std::vector<Candidates>(count); });
@@ -192,7 +192,7 @@ class Selector {
     Candidates heap;
     std::vector<ConditionalTerm> taken;
     double greatest_doubt = 1;
-    std::size_t work = 0;  // since that was found, which takes a pass over the doubts
+    std::size_t work = 0;  // postings read since the last (costly) update of `greatest_doubt`
     while (taken.size() < settings_.best && !(heap.empty() && waiting.empty())) {
       if (work > doubts_.size()) {
         greatest_doubt = evidence.greatest_doubt(only);

@@ -7,21 +7,21 @@
 #include "terms/best_terms.h"
 #include "text/dataset.h"
 
-// Conditional selection takes terms one at a time, each for what it adds to those before it.
+// Conditional selection is greedy: it picks the term that adds most to the terms already picked.
 //
-// A term weighs v = 1 + ln(count) in a document. With V the sum of v over all documents, A its sum
-// over those of a category, and p the category's share of the documents, the term's lift there is
+// A term has the weight v = 1 + ln(count) in a document. Let V be the sum of v over all documents,
+// A the sum over a category's documents, and p the category's prior. The term's lift there is
 //
 //   lift = max(0, A − p·V) / (V + 5),
 //
-// its precision above chance, shrunk as if it had five more documents that say nothing. Every label
-// of every document starts with a doubt of 1, and a term scores
+// This is its precision above chance, shrunk as if it occurred in five more uninformative
+// documents. Each (document, label) pair has a weight, its doubt, which starts at 1. A term scores
 //
 //   gain = 0.5^(length − 1) · Σ lift · v · doubt,   over the labels of the documents that hold it.
 //
-// Taking it multiplies each of those doubts by (1 − lift / (1 − p))^(0.75·v). So a phrase gains
-// little where its words have spoken already, and a large category that is explained gives way to
-// small ones that are not.
+// Picking the term multiplies each of those doubts by (1 − lift / (1 − p))^(0.75·v). So a phrase
+// gains little if its words are already picked, and once a large category is well covered, the
+// selection moves on to smaller ones.
 
 namespace fstore {
 
@@ -43,7 +43,7 @@ struct ConditionalTerm : ScoredTerm {
 std::vector<ConditionalTerm> select_conditional(Dataset& training, const Analysis& analysis,
                                                 const ConditionalSettings& settings);
 
-/// A selection for each of those distinct categories, in which only its own labels count.
+/// A separate selection for each of the distinct `categories`, using only that category's labels.
 std::vector<std::vector<ConditionalTerm>> select_conditional(
     Dataset& training, const Analysis& analysis, const ConditionalSettings& settings,
     std::span<const std::uint32_t> categories);

@@ -8,7 +8,7 @@
 
 namespace fstore {
 
-/// The four counts of score/measures.h.
+/// The four counts defined in terms/measures.h.
 struct Counts {
   std::int64_t a;
   std::int64_t b;
@@ -16,13 +16,13 @@ struct Counts {
   std::int64_t d;
 };
 
-/// Counts one term's documents in every category, in time that depends on the term alone.
+/// Counts a term's documents in every category, in time proportional to the term's postings.
 class Contingency {
  public:
   explicit Contingency(const Labels& labels)
       : labels_(labels), sizes_(labels.sizes()), inside_(sizes_.size()) {}
 
-  /// Turns to the term that these rows hold.
+  /// Starts on a new term, given the rows that contain it.
   void count(std::span<const std::uint32_t> documents) {
     for (const std::uint32_t category : present_) inside_[category] = 0;
     present_.clear();

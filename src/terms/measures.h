@@ -16,7 +16,7 @@ struct NamedMeasure {
   std::string_view name;          // for the option `by`
   std::string_view sql_function;  // empty if it needs none
   double (*value)(double a, double b, double c, double d);
-  bool slow = false;  // worth remembering for counts that come again
+  bool slow = false;  // worth caching by its four counts
 };
 
 std::span<const NamedMeasure> named_measures();

@@ -17,7 +17,7 @@ namespace {
 
 using Text = Novelty::Text;
 
-// Outside scores read nearly every document for each category, so several share a pass.
+// Outside scores read nearly every document, so several categories are scored in one pass.
 constexpr std::size_t lanes = 8;
 using Lanes = Eigen::Array<double, lanes, 1>;
 
@@ -59,7 +59,7 @@ class Scorer {
     std::uint32_t occurrences = 0;
   };
 
-  /// One length's sums in the category at hand.
+  /// The sums for the terms of one length in the current category.
   struct Tally {
     std::vector<Sum> sums;
     std::vector<std::uint32_t> repeated;  // by slot: 1 + its place in `sums`; zero between calls
@@ -126,7 +126,7 @@ class Scorer {
     }
     sums.clear();
 
-    // Both lists are in the same order, and `best` is a prefix of all the terms.
+    // Both lists are sorted the same way, and `best` is a prefix of the full ranking.
     const std::vector<ScoredTerm> selected = chosen.take();
     const auto add = [&](const ScoredTerm& term) {
       const bool is_selected = inside.selected < selected.size() &&

@@ -29,7 +29,7 @@ Novelty::Text::Terms place_terms(const Corpus& corpus, std::size_t length, Field
   terms.index.keep_only_stems();
 
   terms.documents.resize(terms.totals.size());
-  // By slot: one past the last row that had it.
+  // For each slot, 1 + the last row in which the term occurred.
   std::vector<std::uint32_t> next_row(terms.totals.size());
   for (std::uint32_t row = 0; row < corpus.rows(); ++row) {
     for (auto place = corpus.sequences.starts[2 * row];

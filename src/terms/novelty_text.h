@@ -10,13 +10,13 @@ namespace fstore {
 
 /// The training documents, laid out for passes that add up window values by term.
 struct Novelty::Text {
-  /// The terms of one length. Each has a slot, and those that occur twice or more have the first.
+  /// The terms of one length. Each has a slot number; terms that occur more than once come first.
   struct Terms {
     TermIndex index;                       // of stems only, numbered as the dataset's own index is
     std::vector<std::uint32_t> slot_at;    // by place in the corpus
     std::vector<std::uint32_t> term_in;    // by slot
     std::vector<std::uint32_t> totals;     // occurrences, by slot, of those that repeat
-    std::vector<std::uint32_t> documents;  // likewise
+    std::vector<std::uint32_t> documents;  // document counts, by slot, of those that repeat
   };
 
   Text(Dataset& training, const Analysis& analysis, NoveltySettings given);

@@ -54,7 +54,7 @@ class Valuer {
 struct TermScorer {
   Valuer valuer;
   std::vector<BestTerms> lists;
-  std::vector<double> lone_scores;  // by document: the score of a term that it alone holds
+  std::vector<double> lone_scores;  // by document: the score of a term found only there
 };
 
 /// Calls `score_term(scorer, term)` for every term, then merges the threads' lists.

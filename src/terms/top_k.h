@@ -7,8 +7,8 @@
 #include "terms/best_terms.h"
 #include "terms/measures.h"
 
-// Of a million terms, a ranking wants a few thousand. This finds which, on every thread, so that
-// the SQL aggregates that score and order them need not step through the rest.
+// A ranking needs a few thousand terms out of perhaps a million. These functions find the top k in
+// parallel, so that the SQL aggregates that score and order terms can skip the rest.
 
 namespace fstore {
 
@@ -20,13 +20,13 @@ inline constexpr Choice<Combine> combine_names[] = {
 struct TopKRequest {
   std::vector<const TermIndex*> indexes;
   Measure measure;
-  bool remember = false;  // call the measure only once for the same counts
+  bool remember = false;  // cache the measure's value by its four counts
   std::size_t best = std::numeric_limits<std::size_t>::max();
   double least_score = -std::numeric_limits<double>::infinity();
   std::size_t min_documents = 1;
 };
 
-/// The best terms by one score over all categories, those that lack the term included.
+/// The top terms by a score combined over all categories, including those that lack the term.
 std::vector<ScoredTerm> overall_top_k(const Corpus& corpus, const Labels& labels,
                                       const TopKRequest& request, Combine combine);
 

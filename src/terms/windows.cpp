@@ -24,7 +24,7 @@ bool Windows::number(const Corpus& corpus, Fields fields, std::size_t width) {
   ids_.resize(characters * id_bytes_ + sizeof(std::uint32_t));
   starts_ = {0};
 
-  // Most windows fit in a number, which is quicker to look up than a string.
+  // Most windows fit in a 64-bit integer, which is faster to look up than a string.
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> short_windows;
   const auto id_of = [&](const char* bytes, std::size_t size) {
     std::uint64_t key = 0;

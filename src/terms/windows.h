@@ -10,8 +10,7 @@
 
 namespace fstore {
 
-/// Window ids, three bytes each unless there are too many for that: a large corpus has one for
-/// nearly every character.
+/// Window ids, packed in three bytes each if they fit, since there is about one per character.
 class WindowIds {
  public:
   WindowIds(const unsigned char* bytes, std::size_t size, std::size_t width)
@@ -51,7 +50,7 @@ class Windows {
   std::vector<std::uint32_t> stem_widths;  // in code points, by stem
 
  private:
-  /// Says whether every id fitted in `id_bytes_`.
+  /// Assigns the window ids. Returns false if they do not fit in `id_bytes_`.
   bool number(const Corpus& corpus, Fields fields, std::size_t width);
 
   std::size_t id_bytes_ = 3;

@@ -35,7 +35,7 @@ std::string stop_list(const std::string& source, Casing casing, const FileReader
   return join(words, " ");
 }
 
-/// The options that are spelt alike when they are given and when they are stored.
+/// The options that have the same form in user input and in stored settings.
 template <class Settings>
 OptionList shape_options(Settings& settings) {
   return {

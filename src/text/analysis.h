@@ -16,7 +16,7 @@ constexpr std::size_t max_ngram_length = 32;
 
 enum class Tokens { words, letters, chars };
 
-/// A way of cutting text into terms. It holds all that it needs, the stop list included.
+/// The settings for turning text into terms. They are self-contained: the stop list is included.
 struct Analysis {
   std::string stemmer = "english";  // libstemmer's name for the algorithm, or "none"
   std::string stopwords;            // folded, in byte order, with a space between them
@@ -25,17 +25,17 @@ struct Analysis {
   bool sorted = false;
   Casing casing = Casing::standard;
   bool symbols = true;     // whether emoji, emoticons and names such as C++ are words
-  bool normalizes = true;  // whether unspaced scripts are normalised before they are cut
+  bool normalizes = true;  // whether to normalise unspaced scripts before segmenting them
   Fingerprint fingerprint;
 
   /// Whether the stemmer on this machine matches the fingerprint. This is cheap.
   bool has_local_stemmer() const;
 
-  /// This analysis as this machine's libraries carry it out.
+  /// A copy with the fingerprint of the locally installed libraries.
   Analysis with_local_fingerprint() const;
 
-  /// Its stored form is these options as a JSON object. Storing fills in the fingerprint. Settings
-  /// that lack `casing`, `symbols` or `segmentation` mean `standard`, `drop` and `raw`.
+  /// An analysis is stored as a JSON object of these options, with the fingerprint filled in. If
+  /// absent, `casing`, `symbols` and `segmentation` are read as `standard`, `drop` and `raw`.
   OptionList options();
   static Analysis from_settings(std::string_view settings);
   std::string settings() const;
@@ -43,7 +43,7 @@ struct Analysis {
   bool operator==(const Analysis&) const = default;
 };
 
-/// For a language as Snowball names it.
+/// The casing rules of a language, given its Snowball name.
 Casing casing_of(std::string_view language);
 
 /// Gives the content of a named file, or throws.
@@ -67,11 +67,11 @@ struct AnalysisOptions {
   bool has_stop_list_file() const { return stopwords != "none" && stopwords != "english"; }
   Analysis analysis(const FileReader& read = read_file) const;
 
-  /// Whether these options ask for an analysis that exists. They do for one that was made from
-  /// them before `casing`, `symbols` and `normalizes` were options.
+  /// Whether these options describe the stored analysis. An unset `casing`, `symbols` or
+  /// `normalizes` also matches the value implied by stored settings that lack that option.
   bool describes(const Analysis& stored, const FileReader& read = read_file) const;
 
-  /// With the defaults that depend on other options written out.
+  /// A copy with the defaults that depend on other options filled in.
   AnalysisOptions completed() const;
 };
 

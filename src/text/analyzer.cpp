@@ -8,7 +8,7 @@ namespace fstore {
 
 namespace {
 
-/// A piece of up to 16 bytes, filled out with zeros.
+/// A piece of up to 16 bytes, padded with zeros.
 struct ShortPiece {
   std::array<std::uint32_t, 4> words;
 
@@ -35,11 +35,11 @@ std::size_t hash_value(const ShortPiece& piece) {
   return halves[0] + halves[1] * 0x9E3779B97F4A7C15;  // the table mixes it further
 }
 
-/// What a piece gave: a stem id if the piece is exactly one word, else a row of `Memory::lists`.
+/// A piece's cached result: a stem id if it is exactly one word, else a row of `Memory::lists`.
 using Outcome = std::uint32_t;
 constexpr Outcome is_list = 1U << 31;
 
-/// Longer pieces, such as Chinese clauses, seldom come twice.
+/// Longer pieces, such as Chinese clauses, seldom repeat and are not cached.
 constexpr std::size_t longest_remembered = 40;
 
 }  // namespace

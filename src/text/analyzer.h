@@ -10,8 +10,8 @@
 
 namespace fstore {
 
-/// Turns text into stems, remembering what each distinct piece of text gave. It numbers the
-/// stems as Tokenizer does. One thread at a time.
+/// Turns text into stems, caching the result for each distinct piece of text. Stems are numbered as
+/// in Tokenizer. Not thread-safe.
 class Analyzer {
  public:
   explicit Analyzer(const Analysis& analysis, StemNumbering numbering = nullptr);
@@ -25,7 +25,7 @@ class Analyzer {
 
   const Interner& stems() const { return tokenizer_.stems(); }
 
-  /// Whether it remembers so much that a new Analyzer would be leaner and about as fast.
+  /// Whether the cache is so large that a new Analyzer would save memory and be about as fast.
   bool overgrown() const;
 
  private:

@@ -26,7 +26,7 @@ class AnalyzerPool {
  private:
   struct Worker {
     std::unique_ptr<Analyzer> analyzer;
-    std::vector<StemId> shared_ids;  // of its own ids
+    std::vector<StemId> shared_ids;  // indexed by the analyzer's own stem id
   };
 
   Analysis analysis_;

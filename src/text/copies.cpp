@@ -18,8 +18,8 @@ constexpr std::array<unsigned char, 256> lower_case = [] {
   return table;
 }();
 
-/// Drops ASCII spaces and control characters, and lowers ASCII capitals. Says whether the text is
-/// all ASCII. Every ingested byte passes through this loop, so it has no branch.
+/// Removes ASCII spaces and control characters, and lower-cases ASCII letters. Returns whether the
+/// text is all ASCII. The loop is branchless because every ingested byte passes through it.
 bool squeeze(std::string& text) {
   char* end = text.data();
   unsigned seen = 0;

@@ -6,8 +6,8 @@
 
 namespace fstore {
 
-/// Equal for copies: texts that differ only in letter case, spacing or Unicode form. Stores hold
-/// its values, so it is part of the file format.
+/// A hash that ignores letter case, spacing and Unicode form. Texts with equal hashes are called
+/// copies. The values are stored, so this function is part of the file format.
 std::uint64_t hash_normalised(Text text);
 
 struct TextHashes {

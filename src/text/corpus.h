@@ -30,15 +30,15 @@ struct Text {
 /// Changes with any edit of the title or the text.
 std::uint64_t hash_text(Text text);
 
-/// "title", "text" or "title,text", and back.
+/// Converts to and from "title", "text" or "title,text".
 std::string_view name_of(Fields fields);
 Fields parse_fields(std::string_view names);
 
 /// The single fields that make up `fields`.
 std::span<const Field> each_field(Fields fields);
 
-/// Documents as one analysis cut them: a sequence of stems per document and field. Any n stems in
-/// a row are an occurrence of an n-gram.
+/// Documents tokenised by one analysis: a sequence of stems per document and field. Any n
+/// consecutive stems are an occurrence of an n-gram.
 struct Corpus {
   Analysis analysis;
   Ragged<StemId> sequences;  // the first document's title, its text, the second's title, ...
@@ -61,10 +61,10 @@ struct Corpus {
   /// The n-gram as it is written in tables.
   std::string term(Stems stems) const;
 
-  /// Where in a field an n-gram starts. In a sorted corpus, its ids must ascend.
+  /// The start positions of an n-gram in a field. If `analysis.sorted`, its ids must ascend.
   std::vector<std::uint32_t> positions(std::size_t row, Field field, Stems ngram) const;
 
-  /// Those rows alone, with the same stem ids.
+  /// Keeps only the given rows. Stem ids are unchanged.
   Corpus select(std::span<const std::uint32_t> rows) const;
 };
 

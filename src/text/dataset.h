@@ -24,13 +24,13 @@ struct Extras {
   Ragged<Cell> of_row;
 };
 
-/// Labelled documents in memory, such as a split. Their terms are fetched when first asked for,
-/// and then kept. One thread at a time.
+/// Labelled documents in memory, such as a split. Their terms are loaded on first use and cached.
+/// Not thread-safe.
 class Dataset {
  public:
   std::vector<std::int64_t> ids;           // ascending
   std::vector<std::uint64_t> text_hashes;  // equal for copies, which folds must keep together
-  std::vector<TextHashes> own_hashes;      // of each text; empty if the rows are made up for a fit
+  std::vector<TextHashes> own_hashes;      // per text; empty if some rows are synthetic
   Labels labels;
   std::function<Corpus(const Analysis&)> load_corpus;
   std::function<Extras(const std::string& view)> load_extras;
@@ -43,7 +43,7 @@ class Dataset {
   /// For the training split: throws if no document has a label.
   void require_labels() const;
 
-  /// Changes with the documents' texts, labels and order, and with nothing else.
+  /// A hash that depends only on the documents' texts, labels and order.
   std::uint64_t digest() const;
 
   const Corpus& corpus(const Analysis& analysis);
@@ -57,7 +57,7 @@ class Dataset {
   std::span<const std::uint32_t> rows_holding(const Analysis& analysis, std::string_view term,
                                               Fields fields);
 
-  /// The rows that may hold an n-gram: those with its rarest stem. None for an empty one.
+  /// The rows that contain the n-gram's rarest stem. An empty n-gram has no candidates.
   std::span<const std::uint32_t> candidate_rows(const Analysis& analysis, Stems ngram);
 
  private:
@@ -73,14 +73,14 @@ std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels);
 /// How many test texts are copies of a training text, apart from case, spacing and Unicode form.
 std::size_t count_copies(const Dataset& training, const Dataset& test);
 
-/// The position of a category, whatever its letter case.
+/// Finds a category by name, ignoring letter case.
 std::optional<std::uint32_t> match_category(const std::vector<std::string>& categories,
                                             std::string_view name);
 
-/// The same, but throws if there is none.
+/// Like `match_category`, but throws if there is no match.
 std::uint32_t find_category(const std::vector<std::string>& categories, std::string_view name);
 
-/// Some rows of a dataset, in ascending order, with only the categories that they have.
+/// The given rows of a dataset, which must ascend. Categories with no document left are dropped.
 std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices rows);
 
 }  // namespace fstore

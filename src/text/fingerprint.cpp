@@ -15,7 +15,7 @@ namespace fstore {
 
 namespace {
 
-// Stores and models hold hashes of what becomes of these samples, so they must never change.
+// Never change these samples: stores and models hold hashes of the libraries' output for them.
 constexpr std::string_view folding_sample =
     "Straße ẞ ÉCOLE e\u0301 ΟΔΟΣ ᾈ ЁЖ İ ı Ǆ ﬁ ＡＢＣ ｶﾞ か\u3099 ㍿ ½ Ⅻ ŉ a\u00adb "
     "\u1112\u1161\u11ab ﻻ น้ำ";
@@ -33,7 +33,7 @@ struct Probe {
   std::string_view words;
 };
 
-/// An algorithm with no line of its own is tried on the words of every language.
+/// An algorithm that probe_words.txt does not list is probed with the words of every language.
 Probe probe_for(std::string_view algorithm) {
   const std::string_view all = embedded("src/text/probe_words.txt");
   const std::size_t start = all.find(fmt::format("\n{} ", algorithm));

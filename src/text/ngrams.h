@@ -10,12 +10,12 @@ namespace fstore {
 
 constexpr std::uint32_t most_reach = 100;
 
-/// Two ways of taking terms that models use and tables do not.
+/// Options for extracting n-grams that apply to models, but not to the store's term tables.
 struct Spread {
-  std::uint32_t lead = 0;   // if not 0, from only this many first stems of a document
-  std::uint32_t reach = 0;  // if not 0, pairs up to this far apart, in any order
+  std::uint32_t lead = 0;   // if not 0, use only this many stems from the start of a document
+  std::uint32_t reach = 0;  // if not 0, use unordered pairs of stems up to this far apart
 
-  /// As blocks are written: "^100~30".
+  /// The suffix in block notation, such as "^100~30".
   std::string suffix() const {
     return (lead == 0 ? "" : fmt::format("^{}", lead)) +
            (reach == 0 ? "" : fmt::format("~{}", reach));
@@ -64,7 +64,7 @@ void each_ngram(Stems title, Stems text, const NgramShape& shape, Visit visit) {
   }
 }
 
-/// No document with that many stems has more n-grams.
+/// An upper bound on the number of n-grams in a document with `stems` stems.
 inline std::size_t most_ngrams(std::size_t stems, Spread spread) {
   return (spread.lead == 0 ? stems : std::min<std::size_t>(stems, spread.lead)) *
          std::max(spread.reach, 1U);

@@ -14,7 +14,7 @@ namespace {
 using Byte = std::uint8_t;
 constexpr std::size_t block = 64;
 
-// 16 bytes at once, which every x86-64 and ARM64 processor can do. A test gives 0xFF or 0 in each.
+// Every x86-64 and ARM64 processor has 16-byte vectors. A comparison gives 0xFF or 0 per byte.
 using Bytes [[gnu::vector_size(16)]] = Byte;
 
 Bytes load(const Byte* bytes) {

@@ -9,8 +9,8 @@
 
 namespace fstore {
 
-/// Cuts a text, with vector code, at the ASCII characters that cannot be part of any word. Most
-/// pieces are one word, and each can be handed to WordFinder on its own.
+/// Splits a text, using SIMD, at the ASCII characters that cannot be part of a word. Most pieces
+/// are one word, and each piece can be passed to WordFinder independently.
 class PieceCutter {
  public:
   /// How many bytes may be read past the end of any piece.
@@ -18,7 +18,7 @@ class PieceCutter {
 
   explicit PieceCutter(const Analysis& analysis);
 
-  /// Where each piece begins and where it ends, by turns. Valid until the next call.
+  /// The pieces' offsets as begin, end, begin, end, and so on. Valid until the next call.
   std::span<const std::uint32_t> cut(std::string_view text);
 
   /// The last text, with zeros between the pieces. Capitals may have been put in lower case.

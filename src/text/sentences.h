@@ -8,14 +8,14 @@
 
 namespace fstore {
 
-/// Some words with the rest of their sentence, on one line.
+/// A phrase with the rest of its sentence, on one line.
 struct InContext {
   std::string before;
   std::string wording;
   std::string after;
 };
 
-/// One thread at a time.
+/// Not thread-safe.
 class SentenceFinder {
  public:
   SentenceFinder();

@@ -8,7 +8,7 @@ struct sb_stemmer;
 
 namespace fstore {
 
-/// One of libstemmer's algorithms, or "none". One thread at a time.
+/// One of libstemmer's algorithms, or "none". Not thread-safe.
 class Stemmer {
  public:
   /// Throws, listing the algorithms, if there is none of that name.

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-// The ASCII signs that can be part of a term. WordFinder and PieceCutter share these rules.
+// The ASCII symbols that can be part of a term. WordFinder and PieceCutter share these rules.
 
 namespace fstore {
 

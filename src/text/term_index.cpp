@@ -45,7 +45,7 @@ Buckets bucket_by_first_stem(const Corpus& corpus, TermIndex::Scope scope) {
       std::numeric_limits<std::uint32_t>::max()) {
     fail("the documents hold over 4 billion words, which is more than fstore can index at once");
   }
-  // The documents of a bucket stay in order however many shares there are.
+  // A bucket's documents stay in order, however the rows are divided among threads.
   const std::size_t step = corpus.rows() / std::min<std::size_t>(thread_count(), 8) + 1;
   std::vector<std::vector<std::uint32_t>> next((corpus.rows() + step - 1) / step);
   parallel_ranges(corpus.rows(), step, [&](std::size_t begin, std::size_t end) {
@@ -169,7 +169,7 @@ class Splitter {
   std::vector<Level> levels_;
 };
 
-/// Cuts the stems into ranges with about the same number of occurrences.
+/// Divides the stems into ranges with about the same number of occurrences.
 std::vector<StemId> balanced_ranges(const std::vector<std::uint32_t>& starts) {
   constexpr std::uint32_t occurrences_per_range = 1 << 16;
   std::vector<StemId> cuts{0};

@@ -32,7 +32,7 @@ class TermIndex {
   std::size_t size() const { return stems_.size() / length_; }
   std::size_t length() const { return length_; }
 
-  /// In a sorted corpus, the ids ascend.
+  /// If the analysis sorts n-grams, the ids are in ascending order.
   Stems stems(std::size_t term) const { return {stems_.data() + term * length_, length_}; }
 
   /// Rows of the corpus: ascending, each once.
@@ -45,10 +45,10 @@ class TermIndex {
     return {counts_.data() + starts_[term], starts_[term + 1] - starts_[term]};
   }
 
-  /// In logarithmic time, once the first search for a first stem has sorted that stem's terms.
+  /// A binary search. The first look-up of each leading stem sorts the terms that start with it.
   std::optional<std::size_t> find(Stems wanted) const;
 
-  /// Frees the lists of documents, which may not be asked for afterwards.
+  /// Frees the posting lists. Do not call `documents` afterwards.
   void keep_only_stems() {
     starts_ = std::vector<std::uint32_t>();
     documents_ = std::vector<std::uint32_t>();

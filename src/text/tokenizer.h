@@ -18,7 +18,7 @@ struct Token {
   bool operator==(const Token&) const = default;
 };
 
-/// From the first of some tokens to the last.
+/// The byte range from the start of the first token to the end of the last.
 inline Place span_of(std::span<const Token> tokens) {
   return {tokens.front().place.begin, tokens.back().place.end};
 }
@@ -26,12 +26,12 @@ inline Place span_of(std::span<const Token> tokens) {
 /// Gives a stem its id, which must be below 2^31.
 using StemNumbering = std::function<StemId(std::string_view)>;
 
-/// The plain definition of an analysis: find the words, fold them, drop stop words, stem. Analyzer
-/// gives the same tokens faster. Both throw rather than use a stemmer or an ICU that does not match
-/// the analysis's fingerprint.
+/// The reference implementation of an analysis: find the words, fold their case, drop stop words
+/// and stem. Analyzer gives the same tokens faster. Both classes throw if the local stemmer or ICU
+/// does not match the analysis's fingerprint.
 class Tokenizer {
  public:
-  /// With no numbering, it numbers the stems as it meets them, and keeps them in `stems`.
+  /// Without `numbering`, stems are numbered in order of appearance and kept in `stems()`.
   explicit Tokenizer(const Analysis& analysis, StemNumbering numbering = nullptr);
 
   /// Appends the text's tokens.
@@ -42,7 +42,7 @@ class Tokenizer {
  private:
   bool by_character_;
   Casing casing_;
-  std::string unchecked_folding_;  // the fingerprint, until a text needs ICU
+  std::string unchecked_folding_;  // a fingerprint to check when a text first needs ICU
   WordFinder words_;
   Stemmer stemmer_;
   Interner stopwords_;

@@ -32,7 +32,7 @@ class Composed {
   std::vector<std::uint32_t> positions_;  // empty if nothing changed
 };
 
-/// The code point at `at`, which moves past it. Negative for bytes that are not UTF-8.
+/// Decodes the code point at `at` and advances `at`. The result is negative for invalid UTF-8.
 int next_code_point(std::string_view text, std::size_t& at);
 
 constexpr bool starts_code_point(char byte) { return (byte & 0xC0) != 0x80; }

@@ -95,8 +95,8 @@ std::size_t symbol_length(std::string_view text) {
   return !is_legal_mark && u_hasBinaryProperty(point, UCHAR_EXTENDED_PICTOGRAPHIC) != 0 ? end : 0;
 }
 
-/// Makes one word of each run of whole numbers that has single spaces between and enough digits to
-/// be a phone or card number.
+/// Joins space-separated groups of digits into one word if they have enough digits in total to be a
+/// phone or card number.
 void join_digit_groups(std::string_view text, std::vector<Place>& words) {
   constexpr std::ptrdiff_t private_digits = 7;
   const auto is_whole = [&](Place word) { return word.in(text).find_first_of(".,") == text.npos; };
@@ -165,7 +165,7 @@ void WordFinder::add_unspaced(std::string_view text, Place run) {
     }
     dictionary_ = std::make_unique<Utf8Breaks>(icu::BreakIterator::createWordInstance);
   }
-  // The dictionaries hold composed words. NFKC would not do, because it takes a Thai vowel apart.
+  // ICU's dictionaries hold composed words. Use NFC, because NFKC decomposes a Thai vowel.
   const Composed composed(normalizes_ ? run.in(text) : "");
   icu::BreakIterator& breaks = dictionary_->over(normalizes_ ? composed.text() : run.in(text));
   std::uint32_t begin = run.begin;

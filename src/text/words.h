@@ -21,7 +21,7 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
-/// Finds the words of a text. One thread at a time.
+/// Finds the words of a text. Not thread-safe.
 ///
 /// A word is a run of letters, digits and combining marks. It may hold an apostrophe between two
 /// letters, and a point, comma or hyphen between two digits. Groups of digits with single spaces
@@ -53,7 +53,7 @@ std::string fold_word(std::string_view word, Casing casing = Casing::standard);
 
 constexpr std::string_view number_placeholder = "<number>";
 
-/// What stands in for a folded word that must not be a term, such as an account number; else empty.
+/// The placeholder for a word that must not become a term, such as an account number, or else "".
 std::string_view placeholder_for(std::string_view folded_word);
 
 }  // namespace fstore
