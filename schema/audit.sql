@@ -1,24 +1,24 @@
 CREATE TABLE audit_runs (
   -- The last audit of each kind. Read it through the view `audits`.
   kind     TEXT PRIMARY KEY,
-  revision INTEGER NOT NULL, -- of the documents that it saw
-  found    INTEGER NOT NULL, -- which may be more than are kept
+  revision INTEGER NOT NULL, -- the revision of the documents that were audited
+  found    INTEGER NOT NULL, -- the number of findings; fewer may be stored
   summary  TEXT NOT NULL,
-  micro_f1                REAL, -- copies: the score on the test split,
-  micro_f1_without_copies REAL  -- and on those of its documents that have no copy in training
+  micro_f1                REAL, -- for the audit of copies: the score on the test split,
+  micro_f1_without_copies REAL  -- and on the test documents that have no copy in training
 );
 
 CREATE TABLE audit_findings (
-  -- Read it through the view `audit`. It points into documents and holds none of their words.
+  -- Read it through the view `audit`. It stores offsets into documents, never their text.
   kind        TEXT NOT NULL REFERENCES audit_runs ON DELETE CASCADE,
   rank        INTEGER NOT NULL,
   score       REAL NOT NULL,
   document_id INTEGER NOT NULL,
-  other_id    INTEGER,       -- of a copy's original
+  other_id    INTEGER,       -- for a copy: the id of the original
   finding     TEXT NOT NULL,
   label       TEXT,
   suggested   TEXT,
-  passages    TEXT NOT NULL, -- JSON array of [0 for the title or 1, first byte from 0, bytes]
+  passages    TEXT NOT NULL, -- JSON array of [field (0 title, 1 text), byte offset, byte length]
   PRIMARY KEY (kind, rank)
 ) WITHOUT ROWID;
 
@@ -32,7 +32,7 @@ SELECT kind, found, summary, micro_f1, micro_f1_without_copies,
 FROM audit_runs;
 
 CREATE VIEW audit AS
--- What fstore audit found, less the labels that have been put right or given since.
+-- The findings of fstore audit, except labels that have been corrected or added since.
 SELECT f.kind, f.rank, f.score, f.document_id, d.key, d.split, f.finding, f.label, f.suggested,
        f.other_id,
        (SELECT group_concat(CAST(substr(CAST(iif(value ->> 0, d.text, d.title) AS BLOB),

@@ -2,19 +2,19 @@ CREATE TABLE documents (
   -- The collection. Write to it freely: the next fstore command brings the rest up to date.
   id              INTEGER PRIMARY KEY AUTOINCREMENT,
   key             TEXT UNIQUE,       -- the file's own id, or a hash of the row and a repeat number
-  split           TEXT,              -- train, test, unlabelled or any other name; NULL asks for one
+  split           TEXT,              -- train, test, unlabelled or any name; if NULL, fstore picks
   automatic_split INTEGER NOT NULL DEFAULT 0, -- whether the split was chosen by a hash of the text
-  awaited_split   TEXT,              -- while it is unlabelled: the split that a label takes it to
+  awaited_split   TEXT,              -- while unlabelled: the split to join once it has a label
   no_category     INTEGER NOT NULL DEFAULT 0, -- 1 if it is an example of none of the categories
-  text_hash       INTEGER,           -- of the title and the text, exactly as they are
-  copy_hash       INTEGER,           -- the same, whatever their case, spacing and Unicode form
+  text_hash       INTEGER,           -- hash of the exact title and text
+  copy_hash       INTEGER,           -- the same hash, ignoring case, spacing and Unicode form
   source          TEXT,              -- the file that it came from
-  digest          INTEGER,           -- of the row that it was last ingested from
-  earlier_digests TEXT,              -- of the rows before that one, separated by spaces
-  labels_digest   INTEGER,           -- of the labels that a file last gave it
+  digest          INTEGER,           -- hash of the row that it was last ingested from
+  earlier_digests TEXT,              -- hashes of earlier such rows, separated by spaces
+  labels_digest   INTEGER,           -- hash of the labels that a file last gave it
   meta            TEXT,              -- the file's other columns, as a JSON object
   title           TEXT DEFAULT '',
-  text            TEXT DEFAULT ''    -- last, so that reading the rest need not step over it
+  text            TEXT DEFAULT ''    -- last, so that reading other columns need not skip over it
 );
 
 CREATE INDEX documents_by_split ON documents (split, id, text_hash, copy_hash);
@@ -32,11 +32,11 @@ CREATE INDEX labels_by_category ON labels (category);
 CREATE TABLE meta_columns (
   -- The type that ingest gives each column of documents.meta.
   name TEXT PRIMARY KEY,
-  type TEXT NOT NULL -- number, text, or unknown while it has had neither
+  type TEXT NOT NULL -- number, text, or unknown until a value of either type is seen
 ) WITHOUT ROWID;
 
 CREATE TABLE removals (
-  -- Salted hashes of what fstore remove took out, by which ingest keeps it out.
+  -- Salted hashes of documents deleted by fstore remove, so that ingest does not add them again.
   hash INTEGER PRIMARY KEY
 );
 
@@ -50,20 +50,20 @@ CREATE TABLE edits (
   document_id INTEGER NOT NULL,
   changed     TEXT NOT NULL CHECK (changed IN ('text', 'split', 'labels', 'meta')),
   old_split   TEXT,
-  token       INTEGER NOT NULL DEFAULT (random()) -- tells this edit from one that was rolled back
+  token       INTEGER NOT NULL DEFAULT (random()) -- tells this edit from a rolled-back one
 );
 
 CREATE INDEX edits_by_document ON edits (document_id, changed);
 
 CREATE TABLE conflicts (
-  -- The documents in the way of the latest INSERT. They are edits only if it goes through.
+  -- The documents that conflict with the latest INSERT. They become edits only if it succeeds.
   document_id INTEGER NOT NULL,
   old_split   TEXT
 );
 
 CREATE TABLE revision (
-  -- One row, which rises whenever a command takes in documents or edits. The step is random, so that
-  -- a change that was rolled back, or one made to a copy, does not give the same number.
+  -- One row, which increases with every ingest or refresh that changes documents. The step is
+  -- random, so that a rolled-back change, or a change to a copy, does not give the same number.
   number INTEGER NOT NULL
 );
 
@@ -77,7 +77,7 @@ CREATE TABLE store_format (
 INSERT INTO store_format VALUES (2);
 
 CREATE TABLE column_names (
-  -- The columns that ingest has read. A later file that has them needs no options.
+  -- The column names that ingest has used. A later file with the same columns needs no options.
   option TEXT NOT NULL, -- text, title, label or id
   value  TEXT NOT NULL, -- as the option takes it; the row with the highest rowid is tried first
   UNIQUE (option, value)
@@ -91,12 +91,12 @@ CREATE TABLE runs (
   options     TEXT NOT NULL,    -- JSON object, with the defaults written out
   seed        INTEGER NOT NULL,
   versions    TEXT NOT NULL,    -- JSON object: fstore, sqlite, stemmer, icu
-  data_digest TEXT NOT NULL,    -- of the texts and labels that it was made from
+  data_digest TEXT NOT NULL,    -- hash of the texts and labels that it was made from
   seconds     REAL NOT NULL,
-  command     TEXT NOT NULL,    -- that makes it directly
+  command     TEXT NOT NULL,    -- the command that reproduces it
   search      TEXT,             -- JSON array of the candidates that train --tune tried
   finished_at TEXT NOT NULL DEFAULT (datetime('now')),
-  stale       INTEGER NOT NULL DEFAULT 0, -- whether its documents, or a run among its inputs, changed since
+  stale       INTEGER NOT NULL DEFAULT 0, -- whether its documents or inputs have changed since
   UNIQUE (kind, name)
 );
 
@@ -105,34 +105,34 @@ CREATE TABLE run_inputs (
   run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
   kind   TEXT NOT NULL,
   name   TEXT NOT NULL,
-  digest TEXT, -- of a view's rows, which may change with no edit to any document
+  digest TEXT, -- hash of a view's rows, which can change even if no document is edited
   PRIMARY KEY (run_id, kind, name)
 ) WITHOUT ROWID;
 
 CREATE TABLE analyses (
-  -- Named, unchanging ways of cutting text into terms.
+  -- Named, immutable settings for tokenising text into terms.
   id       INTEGER PRIMARY KEY AUTOINCREMENT,
   name     TEXT NOT NULL UNIQUE,
-  ngrams   INTEGER NOT NULL, -- this and the next repeat the settings, for the views
+  ngrams   INTEGER NOT NULL, -- `ngrams` and `sorted` are copied from `settings`, for the views
   sorted   INTEGER NOT NULL,
   settings TEXT NOT NULL,    -- JSON object, the stop list included
-  checksum INTEGER NOT NULL DEFAULT 0 -- of its stems: the XOR of a hash of each and its id
+  checksum INTEGER NOT NULL DEFAULT 0 -- XOR of the hashes of all its (id, stem) pairs
 );
 
 CREATE TABLE analysis_stems (
-  -- Each analysis numbers its stems from 0, in the order in which it met them.
+  -- Each analysis numbers its stems from 0, in order of first appearance.
   analysis_id INTEGER NOT NULL REFERENCES analyses ON DELETE CASCADE,
   id          INTEGER NOT NULL,
   stem        TEXT NOT NULL,
   recent      INTEGER NOT NULL DEFAULT 0 CHECK (recent BETWEEN 0 AND 1),
-  -- Recent stems lie together in the index by stem, so that a few more rewrite few of its pages.
+  -- Recent stems are adjacent in analysis_stems_by_stem, so adding a few rewrites few pages.
   PRIMARY KEY (analysis_id, id)
 ) WITHOUT ROWID;
 
 CREATE INDEX analysis_stems_by_stem ON analysis_stems (analysis_id, recent, stem);
 
 CREATE TABLE packed_occurrences (
-  -- Every n-gram occurrence of a document, in one row: any n ids in a row are one of them.
+  -- A document's stem ids in text order. Any n consecutive ids are an occurrence of an n-gram.
   analysis_id INTEGER NOT NULL REFERENCES analyses ON DELETE CASCADE,
   document_id INTEGER NOT NULL,
   checksum    INTEGER NOT NULL, -- XXH3 of both arrays and the document's id
@@ -142,53 +142,53 @@ CREATE TABLE packed_occurrences (
 );
 
 CREATE TABLE feature_sets (
-  -- Named choices of terms. Their runs say how they were chosen.
+  -- Named selections of terms. The table `runs` says how each was selected.
   id           INTEGER PRIMARY KEY AUTOINCREMENT,
   name         TEXT NOT NULL UNIQUE,
   analysis_id  INTEGER NOT NULL REFERENCES analyses,
-  shortest     INTEGER NOT NULL, -- the lengths of its terms
+  shortest     INTEGER NOT NULL, -- the range of its terms' lengths, in stems
   longest      INTEGER NOT NULL
 );
 
 CREATE TABLE feature_terms (
-  -- A set's columns.
+  -- The features of each set, which are the columns of its matrix.
   set_id     INTEGER NOT NULL REFERENCES feature_sets ON DELETE CASCADE,
   term       TEXT NOT NULL,
   field      TEXT NOT NULL CHECK (field IN ('title', 'text', 'title,text')), -- where it is counted
   feature_id INTEGER NOT NULL,
   length     INTEGER NOT NULL,
-  documents  INTEGER NOT NULL, -- of the training split that held it when it was chosen
-  categories INTEGER NOT NULL, -- that those documents were in
+  documents  INTEGER NOT NULL, -- training documents that contained the term when it was selected
+  categories INTEGER NOT NULL, -- the number of categories among those documents
   PRIMARY KEY (set_id, term, field),
   UNIQUE (set_id, feature_id)
 ) WITHOUT ROWID;
 
 CREATE TABLE feature_ranks (
-  -- Why each column is there. In a per-category set, a column has a row for each of its categories.
+  -- Each feature's rank and score. A per-category set has a row per feature and category.
   set_id     INTEGER NOT NULL REFERENCES feature_sets ON DELETE CASCADE,
   position   INTEGER NOT NULL,
   feature_id INTEGER NOT NULL,
-  category   TEXT, -- NULL if it serves every category
+  category   TEXT, -- NULL if the feature was selected for all categories
   rank       INTEGER NOT NULL,
   score      REAL,
   PRIMARY KEY (set_id, position)
 ) WITHOUT ROWID;
 
 CREATE TABLE models (
-  -- Trained models. Their runs say how they were trained.
+  -- Trained models. The table `runs` says how each was trained.
   id           INTEGER PRIMARY KEY AUTOINCREMENT,
   name         TEXT NOT NULL UNIQUE,
   learner      TEXT NOT NULL,
   single_label INTEGER NOT NULL,
   categories   INTEGER NOT NULL,
   features     INTEGER NOT NULL,
-  documents    INTEGER NOT NULL, -- that it was trained on
-  layout       TEXT,             -- JSON object: each part's size in bytes; NULL if only figures are kept
-  token        INTEGER NOT NULL DEFAULT 0 -- tells it from a model of the same id in a copy, or one that was rolled back
+  documents    INTEGER NOT NULL, -- the number of training documents
+  layout       TEXT,             -- JSON object: each part's size in bytes; NULL with --figures-only
+  token        INTEGER NOT NULL DEFAULT 0 -- identifies the model if a copy or rollback reuses its id
 );
 
 CREATE TABLE model_chunks (
-  -- A model is named arrays (src/features/parts.h), cut up so that a prediction reads few of them.
+  -- A model's named arrays (src/features/parts.h), in chunks so that a prediction reads little.
   model_id INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
   part     TEXT NOT NULL,
   chunk    INTEGER NOT NULL,
@@ -205,7 +205,7 @@ CREATE TABLE model_categories (
 ) WITHOUT ROWID;
 
 CREATE TABLE packed_predictions (
-  -- What a model made of a document. Categories are positions in model_categories.
+  -- A model's prediction for a document. Categories are positions in model_categories.
   model_id    INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
   document_id INTEGER NOT NULL,
   best        INTEGER NOT NULL, -- the category ranked first, assigned or not
@@ -217,15 +217,15 @@ CREATE TABLE packed_predictions (
 );
 
 CREATE TABLE evaluations (
-  -- A model's figures on a split. Read them through the view `metrics`.
+  -- A model's metrics on a split. Read them through the view `metrics`.
   id               INTEGER PRIMARY KEY AUTOINCREMENT,
   model_id         INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
   split            TEXT NOT NULL,
-  basis            TEXT NOT NULL, -- 'model', or how a stand-in for the model was fitted
-  data_digest      TEXT NOT NULL, -- of the texts and labels that were scored
+  basis            TEXT NOT NULL, -- 'model', or a description of the held-out fits that were scored
+  data_digest      TEXT NOT NULL, -- hash of the texts and labels that were scored
   stale            INTEGER NOT NULL DEFAULT 0,
   documents        INTEGER NOT NULL,
-  unseen_labels    INTEGER NOT NULL, -- labels of categories that the model lacks, which count as misses
+  unseen_labels    INTEGER NOT NULL, -- labels of categories unseen in training; counted as misses
   micro_f1         REAL NOT NULL,
   macro_f1         REAL NOT NULL,
   micro_breakeven  REAL NOT NULL,
@@ -259,7 +259,7 @@ CREATE TABLE category_evaluations (
 ) WITHOUT ROWID;
 
 CREATE TABLE experiments (
-  -- What fstore run was given. The feature sets and models that it made are in `runs`.
+  -- The inputs of fstore run. The feature sets and models that it made are in `runs`.
   name        TEXT PRIMARY KEY,
   title       TEXT NOT NULL,
   description TEXT NOT NULL,
@@ -269,13 +269,13 @@ CREATE TABLE experiments (
 );
 
 CREATE TABLE experiment_steps (
-  -- An experiment's grids, written out. Its queries join these to `metrics` and `features` by name.
+  -- An experiment's grids, expanded into steps. Join them to `metrics` and `features` by name.
   experiment TEXT NOT NULL REFERENCES experiments ON DELETE CASCADE,
   position   INTEGER NOT NULL,
   verb       TEXT NOT NULL,
   name       TEXT NOT NULL, -- of the analysis, feature set or model
   tag        TEXT NOT NULL, -- as the file gives it, to tell one grid from another
-  grid       TEXT NOT NULL, -- JSON object: the value of each list that the step is repeated over
+  grid       TEXT NOT NULL, -- JSON object: this step's value for each grid parameter
   PRIMARY KEY (experiment, position)
 );
 
@@ -287,7 +287,7 @@ CREATE TABLE experiment_runs (
 );
 
 CREATE TABLE experiment_tables (
-  -- An experiment's results, as its queries gave them. It has none until it has run to its end.
+  -- The results of an experiment's queries. They are stored only when the experiment finishes.
   experiment TEXT NOT NULL REFERENCES experiments ON DELETE CASCADE,
   position   INTEGER NOT NULL,
   name       TEXT NOT NULL,

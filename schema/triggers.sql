@@ -1,4 +1,4 @@
--- These log plain-SQL edits for the next fstore command. They use built-in SQL alone.
+-- These triggers log plain-SQL edits for the next fstore command. They use only built-in SQL.
 
 CREATE TRIGGER fstore_document_replacing BEFORE INSERT ON documents BEGIN
   -- INSERT OR REPLACE deletes the old row without firing a delete trigger.
@@ -7,7 +7,7 @@ CREATE TRIGGER fstore_document_replacing BEFORE INSERT ON documents BEGIN
 END;
 
 CREATE TRIGGER fstore_document_displacing BEFORE UPDATE OF id, key ON documents BEGIN
-  -- So does UPDATE OR REPLACE.
+  -- UPDATE OR REPLACE also deletes the conflicting row without firing a delete trigger.
   INSERT INTO edits (document_id, changed, old_split)
   SELECT id, 'text', split FROM documents WHERE (key = NEW.key OR id = NEW.id) AND id <> OLD.id;
 END;
@@ -19,7 +19,7 @@ CREATE TRIGGER fstore_document_inserted AFTER INSERT ON documents BEGIN
 END;
 
 CREATE TRIGGER fstore_document_updated AFTER UPDATE ON documents BEGIN
-  -- With foreign keys off, a document that this one displaced has left its labels behind.
+  -- With foreign keys off, a document that this update replaced has left its labels behind.
   DELETE FROM labels WHERE NEW.id <> OLD.id AND document_id = NEW.id AND 'text' = (
     SELECT changed FROM edits WHERE document_id = NEW.id ORDER BY rowid DESC LIMIT 1);
   INSERT INTO edits (document_id, changed, old_split)
@@ -29,7 +29,7 @@ CREATE TRIGGER fstore_document_updated AFTER UPDATE ON documents BEGIN
   UNION ALL SELECT NEW.id, 'split', OLD.split WHERE NEW.split IS NOT OLD.split
   UNION ALL SELECT NEW.id, 'labels', NULL WHERE NEW.no_category IS NOT OLD.no_category
   UNION ALL SELECT NEW.id, 'meta', NULL WHERE NEW.meta IS NOT OLD.meta
-    -- Through a unique index of the user's, any update may have displaced a document.
+    -- If the user has added a unique index, any update may have replaced another document.
     OR EXISTS (SELECT 1 FROM sqlite_master
                WHERE type = 'index' AND tbl_name = 'documents' AND sql LIKE 'CREATE UNIQUE%');
   UPDATE labels SET document_id = NEW.id WHERE document_id = OLD.id AND NEW.id <> OLD.id;
@@ -37,7 +37,7 @@ END;
 
 CREATE TRIGGER fstore_document_deleted AFTER DELETE ON documents BEGIN
   INSERT INTO edits (document_id, changed, old_split) VALUES (OLD.id, 'text', OLD.split);
-  -- Stock clients leave foreign keys off.
+  -- Most SQLite clients leave foreign keys off, so ON DELETE CASCADE is not enough.
   DELETE FROM labels WHERE document_id = OLD.id;
 END;
 

@@ -1,6 +1,6 @@
--- Built-in SQL alone, so that any client can read these. Grouping is done per document, in a
--- correlated subquery handed to json_each: at the top of a view it would make every join to the
--- view scan the store. CROSS JOIN fixes the order of tables for the same reason.
+-- These views use only built-in SQL, so any client can read them. They group per document, in a
+-- correlated subquery passed to json_each, because a top-level GROUP BY would make every join to
+-- the view scan the whole store. CROSS JOIN fixes the join order for the same reason.
 
 CREATE VIEW stems AS
 SELECT a.name AS analysis, s.id, s.stem
@@ -8,8 +8,8 @@ FROM analyses AS a
 CROSS JOIN analysis_stems AS s ON s.analysis_id = a.id AND s.recent IN (0, 1);
 
 CREATE VIEW packed_matrix AS
--- The document-term matrix that scoring and learning read, a row per document. A document whose
--- text was edited has none until the next fstore command.
+-- The document-term matrix that scoring and learning read, one row per document. A document whose
+-- text was edited has no row until the next fstore command.
 SELECT a.name AS analysis, p.analysis_id, p.document_id, p.title_stems, p.text_stems, p.checksum
 FROM analyses AS a CROSS JOIN packed_occurrences AS p ON p.analysis_id = a.id
 WHERE NOT EXISTS (SELECT 1 FROM edits AS e WHERE e.document_id = p.document_id AND changed = 'text');
@@ -70,7 +70,7 @@ CROSS JOIN json_each((
     GROUP BY t.feature_id))) AS cell;
 
 CREATE VIEW current_predictions AS
--- Those whose document still has the text that was scored.
+-- The stored predictions for documents whose text has not changed since they were scored.
 SELECT m.name AS model, p.*
 FROM models AS m CROSS JOIN packed_predictions AS p ON p.model_id = m.id
 WHERE NOT EXISTS (SELECT 1 FROM edits AS e WHERE e.document_id = p.document_id AND changed = 'text');
@@ -90,7 +90,7 @@ FROM current_predictions AS p
 CROSS JOIN model_categories AS c ON c.model_id = p.model_id AND c.position = p.best;
 
 CREATE VIEW confusions AS
--- A row for each wrong label given to a document, with each label that it missed, if any.
+-- A row for each wrongly predicted label, paired with each true label that was missed, if any.
 SELECT p.model, p.document_id, missed.category AS category, c.category AS predicted
 FROM current_predictions AS p
 CROSS JOIN json_each(p.assigned) AS given
@@ -101,14 +101,14 @@ LEFT JOIN labels AS missed ON missed.document_id = p.document_id AND missed.cate
 WHERE NOT EXISTS (SELECT 1 FROM labels AS l WHERE l.document_id = p.document_id AND l.category = c.category);
 
 CREATE VIEW edited_splits AS
--- The splits that the edits not yet taken in have touched.
+-- The splits affected by edits that await a refresh.
 SELECT old_split AS split FROM edits WHERE old_split IS NOT NULL
 UNION
 SELECT d.split FROM edits AS e CROSS JOIN documents AS d ON d.id = e.document_id
 WHERE e.changed <> 'meta' AND d.split IS NOT NULL;
 
 CREATE VIEW metrics AS
--- `stale` marks figures whose documents have changed since; fstore eval redoes them.
+-- `stale` marks metrics whose documents have changed since. fstore eval recomputes them.
 SELECT m.name AS model, e.split, e.documents, micro_f1, macro_f1, micro_breakeven, accuracy,
        micro_precision, micro_recall, macro_precision, macro_recall, macro_f1_present,
        paper_macro_f1, macro_breakeven, precision_at_1, precision_at_3, precision_at_5,
@@ -123,7 +123,7 @@ JOIN evaluations AS e ON e.model_id = m.id
 JOIN category_evaluations AS c ON c.evaluation_id = e.id;
 
 CREATE VIEW paper_metrics AS
--- The figures as both papers define them, over only the categories that have training documents.
+-- The metrics as the two papers define them, over only the categories with training documents.
 SELECT *, ifnull(2 * macro_precision * macro_recall / (macro_precision + macro_recall), 0) AS paper_macro_f1
 FROM (SELECT model, split,
              ifnull(total(tp) / total(tp + fp), 0) AS micro_precision,

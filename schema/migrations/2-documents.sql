@@ -5,7 +5,7 @@ ALTER TABLE documents ADD COLUMN copy_hash INTEGER;
 ALTER TABLE documents ADD COLUMN earlier_digests TEXT;
 
 -- In format 1, a document with no label stayed in train or test only as an example of no category.
--- The next refresh decides for those with edits waiting.
+-- Documents with pending edits are left for the next refresh.
 UPDATE documents SET no_category = 1
 WHERE split IN ('train', 'test') AND id NOT IN (SELECT document_id FROM labels)
   AND id NOT IN (SELECT document_id FROM edits);
@@ -13,11 +13,11 @@ WHERE split IN ('train', 'test') AND id NOT IN (SELECT document_id FROM labels)
 CREATE TABLE meta_columns (
   -- The type that ingest gives each column of documents.meta.
   name TEXT PRIMARY KEY,
-  type TEXT NOT NULL -- number, text, or unknown while it has had neither
+  type TEXT NOT NULL -- number, text, or unknown until a value of either type is seen
 ) WITHOUT ROWID;
 
 CREATE TABLE removals (
-  -- Salted hashes of what fstore remove took out, by which ingest keeps it out.
+  -- Salted hashes of documents deleted by fstore remove, so that ingest does not add them again.
   hash INTEGER PRIMARY KEY
 );
 

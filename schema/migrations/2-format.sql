@@ -5,7 +5,7 @@ CREATE TABLE store_format (
 
 INSERT INTO store_format VALUES (2);
 
--- An audit that was up to date stays so.
+-- Change the revision number without making up-to-date audits stale.
 UPDATE audit_runs SET revision = -1 WHERE revision = (SELECT number FROM revision);
 UPDATE revision SET number = number + 1 + (random() & 0x7FFFFFFF);
 UPDATE audit_runs SET revision = (SELECT number FROM revision) WHERE revision = -1;

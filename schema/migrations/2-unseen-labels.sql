@@ -1,2 +1,2 @@
--- Format 1 left labels of categories that a model lacks out of its figures. They are misses now.
+-- Format 1's metrics ignored labels of categories unseen in training. Format 2 counts misses.
 UPDATE evaluations SET stale = 1 WHERE unseen_labels > 0;

@@ -8,8 +8,8 @@ namespace fstore {
 OptionList abstention_options(std::optional<double>& min_probability,
                               std::optional<double>& precision);
 
-/// When to give no label rather than a doubtful one. A model may carry such a rule, and a caller
-/// may set another.
+/// A rule for giving no label instead of an uncertain one. A model may store such a rule, and a
+/// caller may override it.
 struct Abstention {
   std::optional<double> min_probability;
   std::optional<double> precision;
@@ -19,10 +19,10 @@ struct Abstention {
 
   bool allows(const Decision& decision, const Verdict& verdict) const;
 
-  /// The lowest probability with which a category's label is given; above 1 if it never is.
+  /// The lowest probability at which the category is predicted. Above 1 if it is never predicted.
   double threshold(const Decision& decision, std::uint32_t category) const;
 
-  /// For a note: "a label needs a probability of 0.871".
+  /// Describes the rule to the user, such as "a label needs a probability of 0.871".
   std::string describe(const Decision& decision, std::size_t categories) const;
 
   bool operator==(const Abstention&) const = default;

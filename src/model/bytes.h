@@ -2,15 +2,15 @@
 
 #include "model/model.h"
 
-// A model as one string of bytes: "FSTM", then the version and the layout's size as little-endian
-// 32-bit numbers, the layout (features/parts.h), each part in the layout's order, and last the
-// XXH3 hash of all that. A store holds the same layout and parts, cut into chunks.
+// A serialised model is "FSTM", then the version and the layout's size as little-endian 32-bit
+// numbers, the layout (features/parts.h), each part in the layout's order, and last the XXH3 hash
+// of all the preceding bytes. A store holds the same layout and parts, split into chunks.
 
 namespace fstore {
 
 std::string to_bytes(const Model& model);
 
-/// Copies what it needs. Throws if the bytes are damaged, or come from a newer version.
+/// The model keeps no reference to `bytes`. Throws if they are damaged or from a newer version.
 std::shared_ptr<Model> model_from_bytes(std::string_view bytes);
 
 /// Brings all the parts into memory. Throws if the model was trained with another stemmer.

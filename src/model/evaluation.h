@@ -10,11 +10,11 @@ namespace fstore {
 /// How well a model labelled some documents.
 struct Evaluation {
   std::string split;
-  std::string basis = "model";  // or how the models that were scored in its place were fitted
+  std::string basis = "model";  // otherwise, describes the held-out fits that were scored
   std::uint64_t data_digest = 0;
   std::size_t documents = 0;
   std::vector<std::int64_t> ids;
-  Labels truth;  // with the model's categories first, and then any that it lacks
+  Labels truth;  // the model's categories come first, then any unseen in training
   std::int64_t unseen_labels = 0;
   Scores scores;
   Ragged<std::uint32_t> assigned;
@@ -30,7 +30,7 @@ Ragged<std::uint32_t> assign_labels(const Model& model, Assign assign, const Sco
 /// A single-label model is not scored on documents that have no label.
 Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dataset> documents);
 
-/// The figures of the rows that training held out, for when there is no test split.
+/// Evaluates on the rows that training held out. Used when there is no test split.
 Evaluation evaluate_held_out(Trained trained, Assign assign,
                              const std::shared_ptr<Dataset>& training);
 
@@ -38,20 +38,20 @@ Evaluation evaluate_held_out(Trained trained, Assign assign,
 struct FoldFit {
   Indices rows;
   std::shared_ptr<Model> model;
-  Indices positions;  // of the model's categories among the dataset's
-  Scores scores;      // in the model's categories
+  Indices positions;  // each model category's index among the dataset's categories
+  Scores scores;      // one column per category of the model
 
   /// Copies the scores into a table with the rows and categories of the whole dataset.
   void copy_scores_to(Scores& pooled) const;
 };
 
-/// Trains a completed recipe once for each fold, on the other folds. The ascending rows
-/// `distrusted` are scored, but never trained on.
+/// Fits a completed recipe once per fold, on the other folds. The rows in `distrusted`, which must
+/// be ascending, are scored but never trained on.
 void fit_folds(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
                const Catalog& catalog, std::size_t folds, const Indices& distrusted,
                const std::function<void(FoldFit)>& visit);
 
-/// The figures of the pooled out-of-fold scores.
+/// Computes metrics from the pooled out-of-fold scores.
 Evaluation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
                           const Catalog& catalog, std::size_t folds);
 

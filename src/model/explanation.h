@@ -8,15 +8,15 @@
 
 namespace fstore {
 
-/// One share of a score, in the user's terms.
+/// One contribution to a score, described for the user.
 struct Cause {
   std::string_view kind;  // "term", "extra", "bias", "neighbour", "rule" or "category"
   std::string term;       // or the extra feature's name, the rule, or the other category
-  std::string wording;    // as the text first writes the term
+  std::string wording;    // the term's first occurrence, as written in the text
   std::string field;
   std::optional<std::int64_t> document_id;  // of a neighbour
   double contribution;
-  std::vector<Vectorizer::Finding> findings;  // each place of the term, or of the rule's terms
+  std::vector<Vectorizer::Finding> findings;  // occurrences of the term or the rule's terms
 };
 
 struct Explained {
@@ -33,11 +33,11 @@ class Explanation {
   /// One row, for the document.
   const Scores& scores() const { return scores_; }
 
-  /// They add up to the category's score. The largest come first, whatever their sign.
+  /// The contributions, which sum to the category's score, in descending order of magnitude.
   std::vector<Cause> causes(std::uint32_t category) const;
 
-  /// Explains the named category, or else those assigned, or else the best. After `limit` causes,
-  /// unless that is 0, the others are summed into one of the kind "rest".
+  /// Explains `category` if given, otherwise the assigned categories, otherwise the top one. Causes
+  /// beyond `limit` are summed into one cause of kind "rest". A `limit` of 0 keeps them all.
   std::vector<Explained> summary(const std::optional<std::string>& category,
                                  std::size_t limit) const;
 
@@ -52,7 +52,7 @@ class Explanation {
   Scores scores_;
 };
 
-/// As a person reads it: "wheat" and not "corn".
+/// Formats a rule for people to read, such as: "wheat" and not "corn".
 std::string write_rule(const Vocabulary& vocabulary, const Rule& rule);
 
 }  // namespace fstore

@@ -10,8 +10,8 @@ namespace fstore {
 
 namespace {
 
-/// Leaves out the terms that are too rare among the kept rows. With few documents, those terms
-/// would make held-out scores smaller than the scores of new texts.
+/// Drops the terms that are too rare in the fold's training rows, `kept`. With few documents, those
+/// terms would make held-out scores smaller than the scores of new texts.
 SparseMatrix without_rare_terms(const SparseMatrix& matrix, const Indices& kept,
                                 const FeaturePlan& plan) {
   if (plan.blocks.empty()) return matrix;

@@ -5,22 +5,22 @@
 
 namespace fstore {
 
-/// A classifier, and out-of-fold scores on which its decisions can be fitted.
+/// A classifier, with out-of-fold scores for fitting its thresholds and calibration.
 struct HeldOutFit {
   Parts classifier;  // fitted on all the examples
   Indices rows;      // ascending
-  Scores scores;     // of `rows`, each by a fit that did not see it
+  Scores scores;     // out-of-fold scores of `rows`
 };
 
-/// Holds out the first of four stratified folds. If that has too few labels, as with little data or
-/// a rare category, further folds are held out in turn. The examples begin with the training
-/// documents, and any after those are never held out.
+/// Holds out the first of four stratified folds. If that fold has too few labels, as with little
+/// data or a rare category, further folds are held out in turn. `examples` starts with the training
+/// documents. Any examples after them are never held out.
 HeldOutFit fit_with_folds(const Learner& learner, const Examples& examples, const Dataset& training,
                           const FeaturePlan& plan, std::uint32_t seed);
 
-/// The familiarity that each of `rows` would have as a new text, given the `familiarities` of all
-/// the rows of `matrix`. A word that only just reached the plan's `min_documents` would then be
-/// unknown. The result is empty unless the plan begins with a block of all words.
+/// Estimates the familiarity that each of `rows` would have as an unseen text, by treating words
+/// that only just reached `min_documents` as unknown. `familiarities` covers every row of `matrix`.
+/// The result is empty unless the plan's first block holds all single words.
 std::vector<float> familiarities_as_if_new(const FeaturePlan& plan, const Vocabulary& vocabulary,
                                            const SparseMatrix& matrix, const Indices& rows,
                                            std::span<const float> familiarities);

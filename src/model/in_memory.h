@@ -3,19 +3,19 @@
 #include "model/labeller.h"
 #include "model/tuning.h"
 
-// Models of texts that are in memory. Nothing here needs a store.
+// Fitting and predicting on texts in memory, without a store.
 
 namespace fstore {
 
 struct FitOptions {
   Recipe recipe;
   TuneOptions tuning;
-  AnalysisOptions analysis;  // the one that the recipe calls `default`
+  AnalysisOptions analysis;  // the analysis that the recipe calls `default`
 
   OptionList options() { return tuning.options() + recipe.options() + analysis.options(); }
 };
 
-/// Gives the model that `train` gives for a store with these texts as its training split.
+/// Fits the same model as `fstore train` would with these texts as the training split.
 std::shared_ptr<Model> fit(std::span<const Text> texts, Labels labels,
                            const FitOptions& options = {});
 

@@ -6,8 +6,8 @@
 
 namespace fstore {
 
-/// Which labels to give. By default they are those that the model assigns, under its own rule of
-/// abstention. Setting any field puts that rule aside.
+/// Which labels to predict. By default, the model's own thresholds and abstention rule decide.
+/// Setting any field overrides the model's abstention rule.
 struct LabelOptions {
   std::optional<std::size_t> top;
   std::optional<double> min_probability;
@@ -21,8 +21,8 @@ struct LabelOptions {
 
 /// One document's labels, best first. There may be none.
 struct Prediction : std::vector<Verdict> {
-  /// The best category, given or not. Set if a rule of abstention is in force, unless the model
-  /// knows nothing in the text.
+  /// The top category, even if the model abstained. Set only when an abstention rule applies and
+  /// the text has a feature that the model knows.
   std::optional<Verdict> guess;
 };
 
@@ -33,7 +33,7 @@ class Labeller {
 
   std::vector<Prediction> label(const Scores& scores) const;
 
-  /// Notes how many of the texts so far had no feature that the model knows.
+  /// Tells the user how many of the texts so far had no feature that the model knows.
   void note_unknown() const;
 
  private:

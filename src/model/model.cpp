@@ -17,12 +17,12 @@ std::unique_ptr<Classifier> open_classifier(const Parts& parts, const ModelOptio
   return learner->open(parts.within("classifier"));
 }
 
-/// Says whether all were in range.
+/// Returns false if any score is out of range.
 FSTORE_VECTOR_CODE bool round_to_units(std::span<double> scores) {
   std::int64_t out_of_range = 0;
   for (double& score : scores) {
     out_of_range |= std::abs(score) < 1e11 ? 0 : 1;
-    score = (std::rint(score * score_units) + 0.0) / score_units;  // the sum is never -0
+    score = (std::rint(score * score_units) + 0.0) / score_units;  // adding 0.0 turns -0 into 0
   }
   return out_of_range == 0;
 }
@@ -106,7 +106,7 @@ void TextScorer::prepare_for(std::span<const Text> texts) {
   if (fetched_) return;
   const std::size_t chunks = model_.parts().bytes() / Part::chunk_size;
   for (const Text text : texts) chunks_read_ += 20 + (text.title.size() + text.text.size()) / 3;
-  // Reading one by one costs several times as much a chunk as reading all in order.
+  // Reading chunks one at a time costs several times more per chunk than one sequential read.
   if (2 * chunks_read_ > chunks) {
     model_.parts().fetch_all();
     fetched_ = true;

@@ -27,7 +27,7 @@ struct ModelOptions {
   }
 };
 
-/// A trained model, read from its parts. It depends on nothing else.
+/// A trained model, read from its parts (named arrays). It is self-contained.
 class Model {
  public:
   explicit Model(Parts parts);
@@ -41,21 +41,21 @@ class Model {
   const Decision& decision() const { return decision_; }
   const Abstention& abstention() const { return options_.abstention; }
 
-  /// The labels that its decision assigns and its abstention allows, best first.
+  /// The labels that pass both the decision rule and the abstention rule, best first.
   Indices assigned(const Scores& scores, std::size_t row) const;
   Ragged<std::uint32_t> assign_all(const Scores& scores) const;
 
-  /// What each category scores before any feature counts; empty unless the model is linear.
+  /// Each category's intercept. Empty unless the model is linear.
   std::vector<double> biases() const;
 
   /// Each category's share of the training documents.
   std::span<const double> shares() const { return parts_.get<double>("shares").all(); }
 
-  /// The ids that the training documents had, by training row.
+  /// The document id of each training row, as it was at training time.
   Array<std::int64_t> training_ids() const { return parts_.get<std::int64_t>("documents"); }
 
-  /// Whether the document has no feature that the model knows, and so scores 0 everywhere. Never,
-  /// if such documents were common in training: then the model has learnt what they are.
+  /// Whether the document has no known feature, and so scores 0 for every category. Always false if
+  /// such documents were common in training, because the model has then learnt to score them.
   bool knows_nothing_of(SparseRow features) const;
 
   void score(SparseRow features, std::span<double> scores) const;
@@ -76,13 +76,13 @@ class Model {
 /// Throws if the model has extra features, which a bare text does not have.
 void require_text_alone(const Model& model);
 
-/// Scores new texts, remembering their words from one call to the next. One caller at a time.
+/// Scores new texts, caching their analysed words between calls. Not thread-safe.
 class TextScorer {
  public:
   /// Throws as `require_text_alone` does.
   explicit TextScorer(const Model& model);
 
-  /// A few texts read only the chunks of the model that they need; many use every thread.
+  /// For a few texts, reads only the model chunks that they need. For many, uses every thread.
   Scores score(std::span<const Text> texts);
 
   Vectorizer& vectorizer() { return own_.vectorizer; }
@@ -98,7 +98,7 @@ class TextScorer {
   const Model& model_;
   Worker own_;  // for a few texts, which need no threads
   std::optional<PerThread<Worker>> workers_;
-  std::size_t chunks_read_ = 0;  // by a guess from the texts so far
+  std::size_t chunks_read_ = 0;  // estimated from the texts scored so far
   bool fetched_ = false;
 };
 

@@ -4,8 +4,8 @@
 
 namespace fstore {
 
-/// The model's features that fewer than two distinct texts among the documents have. Such a term
-/// may give away one person's text, or one that has been removed. A category's name is no secret.
+/// The features that occur in fewer than two distinct texts of `documents`. Such a term may reveal
+/// one person's text, or a removed text. Terms from category names are exempt.
 Indices features_of_single_texts(const Model& model, const std::shared_ptr<Dataset>& documents);
 
 }  // namespace fstore

@@ -16,7 +16,7 @@ constexpr Choice<Assign> assignments[] = {{"fitted", Assign::fitted},
                                           {"natural", Assign::natural},
                                           {"proportional", Assign::proportional}};
 
-/// Words, longer terms at less weight, and the title's words once more.
+/// Single words, longer n-grams at a lower weight, and a separate block for the title's words.
 std::vector<BlockSpec> default_blocks(const Recipe& recipe, const Analysis& analysis,
                                       Dataset& training) {
   // A small collection repeats few phrases, and those few would carry their whole block's weight.
@@ -26,7 +26,7 @@ std::vector<BlockSpec> default_blocks(const Recipe& recipe, const Analysis& anal
     blocks.push_back({length, length == 2 ? of_pairs : std::min(of_pairs, 0.5F)});
   blocks.push_back({1, 0.5, Fields::title});
 
-  // In Chinese and Japanese, characters and their pairs make up for doubtful word breaks.
+  // Word segmentation is unreliable in Chinese and Japanese, so add character 1- and 2-grams.
   if (analysis.tokens != Tokens::chars && !std::holds_alternative<RulesOptions>(recipe.learner) &&
       training.corpus(analysis).is_ideographic()) {
     blocks.push_back({.analysis = recipe.analysis, .variant = BlockSpec::Variant::chars});

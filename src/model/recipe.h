@@ -9,8 +9,8 @@ namespace fstore {
 
 enum class Assign { fitted, natural, proportional };
 
-/// Everything that decides a model, apart from its training documents. Fields that are unset get
-/// defaults that suit the documents.
+/// The hyperparameters: everything that determines a model, apart from its training documents.
+/// Unset fields get defaults that suit the documents.
 struct Recipe {
   LearnerOptions learner;
   std::optional<std::vector<FeatureSetSpec>> features;
@@ -22,11 +22,11 @@ struct Recipe {
   std::string matrix;          // the name of a view that gives the only features
   Assign assign = Assign::fitted;
   std::uint32_t seed = 0;
-  Abstention abstention;  // which the model carries with it
+  Abstention abstention;  // stored in the model
 
   OptionList options();
 
-  /// Whether the model's labels, and not only its probabilities, depend on a held-out fit.
+  /// Whether the predicted labels, and not only the probabilities, depend on a held-out fit.
   bool labels_need_holdout() const;
 };
 

@@ -10,8 +10,8 @@ namespace fstore {
 
 namespace {
 
-/// None unless a block is a per-category feature set; the terms of one category alone are no such
-/// set. The other blocks serve every category.
+/// The columns that each category's classifier may use. Returns nullopt unless the plan has terms
+/// selected for two or more categories. All other columns are shared by every category.
 std::optional<CategoryColumns> category_columns(const FeaturePlan& plan,
                                                 const Vocabulary& vocabulary,
                                                 const std::vector<std::string>& categories) {
@@ -36,14 +36,14 @@ std::optional<CategoryColumns> category_columns(const FeaturePlan& plan,
   return columns;
 }
 
-/// As with a small feature set, where having none of the features is evidence too.
+/// This happens with a small feature set, where having none of the features is evidence too.
 bool featureless_rows_are_common(const SparseMatrix& matrix) {
   std::size_t featureless = 0;
   for (std::size_t row = 0; row < matrix.rows(); ++row) featureless += matrix[row].empty() ? 1 : 0;
   return featureless >= std::max<std::size_t>(10, matrix.rows() / 20);
 }
 
-/// The vocabulary and the matrix both need the view, which may be slow to read.
+/// Caches the view's rows, which may be slow to read. The vocabulary and the matrix both need them.
 std::shared_ptr<Dataset> with_view_loaded(const std::shared_ptr<Dataset>& documents,
                                           const std::string& view) {
   auto copy = std::make_shared<Dataset>(*documents);

@@ -11,13 +11,13 @@ struct Trained {
   Scores held_out_scores;
 };
 
-/// A model that is not `calibrated` skips the held-out fit, unless its labels depend on that.
+/// `unused` skips the held-out fit for calibration, unless the predicted labels depend on it.
 enum class Probabilities { calibrated, unused };
 
 void require_two_categories(const Dataset& training);
 
-/// Fits a completed recipe. Throws unless the documents have two categories to tell apart, and a
-/// feature to do it with.
+/// Fits a completed recipe. Throws unless the documents have at least two classes and at least one
+/// feature.
 Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
                     const Catalog& catalog,
                     Probabilities probabilities = Probabilities::calibrated);

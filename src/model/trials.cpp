@@ -36,7 +36,7 @@ SparseMatrix Trials::matrix_of(const FeaturePlan& plan, std::size_t fold) {
   for (const Block& block : plan.blocks)
     columns += blocks.emplace_back(&matrix_of(block, plan, fold))->columns();
 
-  // A term that is too rare without the fold's documents would not be in its model.
+  // Drop terms that are too rare in the fold's training rows, as a real fit on them would.
   std::vector<std::vector<std::uint32_t>> frequencies(blocks.size());
   parallel_for(blocks.size(),
                [&](std::size_t i) { frequencies[i] = blocks[i]->column_sizes(folds_[fold].kept); });

@@ -8,9 +8,9 @@
 
 namespace fstore {
 
-/// Scores many recipes for a model on the same folds of the training documents.
-/// Each block is counted once, however many recipes have it, and each fit starts from the last one
-/// that was kept. The idf, which uses no labels, is shared by all folds.
+/// Scores many recipes on the same folds of the training documents. Each block is vectorised once
+/// and cached, and each fit is warm-started from the best recipe so far. The idf uses no labels, so
+/// all folds share it.
 class Trials {
  public:
   /// A recipe's results on the folds tried so far.
@@ -19,22 +19,22 @@ class Trials {
     std::vector<Grid<float>> duals;
   };
 
-  /// `start` gives the seed and the name examples.
+  /// `start` supplies the seed and the setting for examples made from category names.
   Trials(const Recipe& start, const std::shared_ptr<Dataset>& training, const Catalog& catalog);
 
-  /// A quarter of the documents each.
+  /// Each fold holds out a quarter of the documents.
   std::size_t folds() const { return folds_.size(); }
 
-  /// Adds the next fold to the trial.
+  /// Fits and scores the trial's next fold, warm-started from `start`.
   void try_fold(const Recipe& recipe, const Trial& start, Trial& trial);
 
-  /// Over the trial's first `folds`, with adjustments and decisions fitted as `train` fits them.
+  /// Metrics over the first `folds` folds. Adjustments and thresholds are fitted as in `train`.
   Metrics measure(const Recipe& recipe, const Trial& trial, std::size_t folds) const;
 
  private:
   struct Counted {
-    FeaturePlan plan;  // of the one block, unweighted
-    std::size_t fold;  // that it was chosen without, if its terms depend on labels
+    FeaturePlan plan;  // a plan of just this block, with weight 1
+    std::size_t fold;  // the fold held out, if selecting the block's terms uses labels
     SparseMatrix matrix;
   };
 

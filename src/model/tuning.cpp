@@ -15,13 +15,13 @@ constexpr double unless_worse = -above_noise;  // for changes that usually help
 struct Change {
   std::string description;
   std::function<void(Recipe&)> apply;
-  double needed = above_noise;  // the gain in merit for which it is kept
+  double needed = above_noise;  // the gain in `merit` needed to keep the change
   bool refits = true;           // false if it only changes how scores become labels
 };
 
 SvmOptions& svm(Recipe& recipe) { return std::get<SvmOptions>(recipe.learner); }
 
-/// Adds the blocks, or gives their weights to those that the recipe already has.
+/// Adds the blocks to the recipe. For a block that is already there, only the weight changes.
 std::function<void(Recipe&)> with_blocks(std::vector<BlockSpec> added) {
   return [added = std::move(added)](Recipe& recipe) {
     std::vector<BlockSpec>& blocks = recipe.blocks.value();
@@ -35,11 +35,11 @@ std::function<void(Recipe&)> with_blocks(std::vector<BlockSpec> added) {
   };
 }
 
-/// The changes to what the user left unset, the most promising first.
+/// Candidate changes to the options that the user left unset, the most promising first.
 std::vector<Change> changes_for(Recipe given, const Corpus& corpus, bool multi_label) {
   const bool is_short = corpus.sequences.items.size() < 30 * corpus.rows();
   const bool blocks = !given.blocks;
-  const bool letters = blocks && !corpus.is_ideographic();  // or the default has characters already
+  const bool letters = blocks && !corpus.is_ideographic();  // CJK has characters by default
   const auto variant = [&](std::size_t length, float weight,
                            BlockSpec::Variant kind = BlockSpec::Variant::chars) {
     return BlockSpec{length, weight, Fields::both, {}, false, given.analysis, kind};
@@ -97,7 +97,7 @@ class Search {
   void attempt(const Change& change) {
     Recipe recipe = result_.recipe;
     change.apply(recipe);
-    // A change that is too far behind after any fold gets no more.
+    // Stop early if the change is too far behind after any fold.
     const double hopeless = change.needed == above_noise ? above_noise : -0.01;
     Trials::Trial trial = change.refits ? Trials::Trial() : best_;
     for (std::size_t folds = change.refits ? 1 : folds_;; ++folds) {

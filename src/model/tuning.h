@@ -11,7 +11,7 @@ struct TuneOptions {
   OptionList options();
 };
 
-/// One recipe that the search tried, with its figures on held-out folds.
+/// One recipe that the search tried, with its metrics on held-out folds.
 struct Candidate {
   std::string change;
   std::size_t folds;
@@ -21,12 +21,12 @@ struct Candidate {
 };
 
 struct Tuned {
-  Recipe recipe;  // completed
+  Recipe recipe;  // with every default filled in
   std::vector<Candidate> search;
 };
 
-/// Completes the recipe. With `tune`, it then tries one change after another, and keeps those that
-/// do better on held-out folds. Fields that the caller has set stay as they are.
+/// Fills in the recipe's defaults. With `tune`, a greedy search then tries one change at a time,
+/// and keeps those that do better on held-out folds. Fields that the caller set are not changed.
 Tuned choose_recipe(const Recipe& recipe, const TuneOptions& options,
                     const std::shared_ptr<Dataset>& training, const Catalog& catalog);
 

@@ -13,22 +13,22 @@ struct sqlite3_value;
 
 namespace fstore {
 
-/// The arguments of a call from SQL. A reader throws, naming the argument, if it has the wrong
-/// type.
+/// The arguments of a call from SQL. Each accessor throws, naming the argument, if the value has
+/// the wrong type.
 class Arguments {
  public:
   /// A value is null where the caller left the argument out.
   Arguments(std::span<const std::string_view> names, std::span<sqlite3_value* const> values)
       : names_(names), values_(values) {}
 
-  /// Whether it was passed, and is not NULL.
+  /// Whether argument `i` was passed and is not NULL.
   bool given(std::size_t i) const;
 
-  /// Numbers are read as text too, as a column of texts may hold them.
+  /// Also accepts numbers, because a column of texts may contain some.
   std::string_view text(std::size_t i) const;
   std::string_view text_or(std::size_t i, std::string_view fallback) const;
 
-  /// None if it is of another type.
+  /// Returns nullopt if the argument is not a blob.
   std::optional<std::string_view> blob(std::size_t i) const;
 
   double number(std::size_t i) const;
@@ -57,7 +57,7 @@ class Result {
   void text(std::string_view value);
   void value(const Value& value);
 
-  /// The same, but a string is given as a blob.
+  /// Like `value`, but returns a string to SQLite as a blob.
   void bytes(const Value& value);
 
  private:
@@ -65,7 +65,7 @@ class Result {
   std::uint64_t* hash_ = nullptr;
 };
 
-/// What the exception being handled says, after the function's name.
+/// The message of the exception being handled, prefixed with the function's name.
 std::string current_error(std::string_view function);
 
 }  // namespace fstore

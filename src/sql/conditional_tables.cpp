@@ -39,8 +39,8 @@ std::unique_ptr<Cursor> list_terms(const TermScope& scope,
 
 }  // namespace
 
-// A term's gain depends on all the terms before it, so a WHERE clause may narrow nothing but the
-// categories that get a selection of their own.
+// A term's gain depends on all the terms selected before it, so the only WHERE constraint that can
+// be pushed down is the category, in per-category selection.
 void define_conditional_tables(Registry& registry) {
   const auto session = registry.session();
   std::vector<std::string_view> parameters{"analysis", "lengths", "fields",

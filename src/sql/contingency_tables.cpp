@@ -1,4 +1,4 @@
-// The tables of the counts that term measures are made of.
+// Table functions that give the contingency counts from which term measures are computed.
 
 #include "base/parallel.h"
 #include "sql/functions.h"
@@ -14,7 +14,7 @@ namespace {
 const std::vector<std::string_view> count_columns{"term", "length", "documents", "category", "a",
                                                   "b",    "c",      "d",         "share"};
 
-/// For each term that `next_term` gives, a row for each of the categories that come with it.
+/// Yields a row for each term and category that `next_term` returns.
 class CountsCursor : public Cursor {
  public:
   CountsCursor(TermScope scope, const Wanted& wanted)
@@ -88,8 +88,8 @@ class EveryTerm : public CountsCursor {
 class TopKCursor : public CountsCursor {
  public:
   TopKCursor(Session& session, const Arguments& arguments, const Wanted& wanted, bool per_category)
-      // Which terms are best depends on all of them, so the WHERE clause may narrow nothing but
-      // the categories whose rows are given.
+      // The top k depends on all terms, so the only WHERE constraint that can be pushed down is the
+      // category.
       : CountsCursor(TermScope(session, arguments, {wanted.category}), wanted),
         per_category_(per_category) {
     const std::string_view measure = arguments.text_or(3, "chi2");
@@ -112,7 +112,7 @@ class TopKCursor : public CountsCursor {
         winners.push_back(overall_top_k(scope_.corpus(), scope_.labels(), request, how));
       }
     };
-    with_threads(named != nullptr ? 0 : 1, hold);  // SQL may run on this thread alone
+    with_threads(named != nullptr ? 0 : 1, hold);  // an SQL measure must run on this thread
     for (const std::vector<ScoredTerm>& list : winners) {
       std::vector<TermRef>& terms = lists_.emplace_back();
       for (const ScoredTerm& winner : list) terms.push_back(winner.term);

@@ -1,4 +1,4 @@
-// fs_fit: a model of the rows of any table.
+// fs_fit: an aggregate that fits a model on the rows of any table.
 
 #include <map>
 #include <nlohmann/json.hpp>
@@ -12,7 +12,7 @@ namespace fstore {
 
 namespace {
 
-/// The names may be spelt as in Python, and the values be of any JSON type.
+/// Option names may use underscores, as in Python. Values may be of any JSON type.
 FitOptions options_from(std::string_view json) {
   const auto object = nlohmann::json::parse(json, nullptr, false);
   if (!object.is_object())
@@ -61,7 +61,7 @@ class FitAggregate : public Aggregate {
 
 }  // namespace
 
-// A stop list may be a file, so a stranger's schema must not be able to call it.
+// The options can name a stop list file, so an untrusted schema must not be able to call fs_fit.
 void define_fit_aggregate(Registry& registry) {
   registry.aggregate({"fs_fit", {"text", "label", "options"}, 2, Purity::reads_store, true},
                      [] { return std::make_unique<FitAggregate>(); });

@@ -14,7 +14,7 @@ void use_sqlite(const sqlite3_api_routines* api);
 /// Defines every fs_ function on the connection, and returns the session that they share.
 std::shared_ptr<Session> define_functions(Database db);
 
-// The families, each in the file of its name.
+// Each group of functions is defined in the file of the same name.
 void define_measure_functions(Registry& registry);
 void define_contingency_tables(Registry& registry);
 void define_novelty_tables(Registry& registry);

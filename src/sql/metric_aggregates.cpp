@@ -1,4 +1,4 @@
-// Aggregates that judge predictions, whoever made them.
+// Aggregates that compute metrics for predictions from any source.
 
 #include <algorithm>
 
@@ -21,14 +21,14 @@ struct Pairs {
     x.push_back(first);
   }
 
-  /// x as scores, and y as whether each is right.
+  /// Reads x as the score and y as the true binary label.
   std::vector<ScoredLabel> judged() const {
     std::vector<ScoredLabel> items(x.size());
     for (std::size_t i = 0; i < x.size(); ++i) items[i] = {x[i], y[i] != 0};
     return items;
   }
 
-  /// The rows where x and y are true or false as given.
+  /// Counts one cell of the confusion matrix, with x as the prediction and y as the truth.
   double count(bool assigned, bool truth) const {
     double rows = 0;
     for (std::size_t i = 0; i < x.size(); ++i)
@@ -52,8 +52,8 @@ class PairAggregate : public Aggregate {
   Pairs pairs_;
 };
 
-/// The share of right ones among the k best-scored rows, or among all if there are fewer. Ties go
-/// to the earlier row.
+/// The fraction of positives among the k highest-scored rows, or among all rows if there are fewer
+/// than k. Ties go to the earlier row.
 class PrecisionAtK : public Aggregate {
  public:
   void add(const Arguments& row) override {

@@ -91,7 +91,7 @@ std::vector<Row> list_rules(const Model& model, const Wanted& wanted) {
   return rows;
 }
 
-/// A row for each cell of each document's vector; with `wanted`, of its vector for each category.
+/// A row per entry of each document's feature vector. With `wanted`, uses per-category vectors.
 std::unique_ptr<Cursor> open_vectors(Session& session, const std::shared_ptr<Model>& model,
                                      const Arguments& arguments,
                                      const std::optional<Wanted>& wanted) {

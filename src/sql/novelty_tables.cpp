@@ -20,7 +20,7 @@ std::unique_ptr<Cursor> open_windows(Session& session, const Arguments& argument
   };
   NoveltySettings settings;
   settings.set_window(arguments.text_or(1, "5"));
-  // The width stands where other tables have their lengths, and is as valid as one.
+  // TermScope parses argument 1, the width, as `lengths`. Any valid width is a valid length.
   const TermScope scope(session, arguments, wanted);
   const std::shared_ptr<State> state(
       new State{scope, Windows(scope.corpus(), scope.fields, settings.weights.size())});
@@ -63,7 +63,7 @@ class NoveltyCursor : public Cursor {
         continue;
       }
       if (unscored_.empty()) return false;
-      // Every term of every category would take much memory at once.
+      // Score categories in batches, since holding all terms of all of them takes too much memory.
       scored_ = unscored_.first(request_.best ? unscored_.size()
                                               : std::min<std::size_t>(unscored_.size(), 16));
       unscored_ = unscored_.subspan(scored_.size());

@@ -7,12 +7,12 @@
 
 namespace fstore {
 
-/// A model that reads texts, remembering their words from one call to the next.
+/// A model with a TextScorer, which caches analysed words between calls.
 class OpenModel {
  public:
   explicit OpenModel(std::shared_ptr<Model> model) : model(std::move(model)) {}
 
-  /// Throws if the model needs more than a text.
+  /// Throws if the model uses extra features from a view.
   TextScorer& scorer() { return scorer_ ? *scorer_ : scorer_.emplace(*model); }
 
   const std::shared_ptr<Model> model;
@@ -21,13 +21,13 @@ class OpenModel {
   std::optional<TextScorer> scorer_;
 };
 
-/// Finds the model that a function's argument stands for, and keeps it for later calls. The
-/// argument is a name in the store, `SCHEMA.NAME` in an attached one, or a blob.
+/// Resolves a function's model argument, and caches the model for later calls. The argument is a
+/// model's name in this store, `SCHEMA.NAME` for an attached store, or a serialised model.
 class OpenModels {
  public:
   explicit OpenModels(std::shared_ptr<Session> session) : session_(std::move(session)) {}
 
-  /// To be held for one statement at most.
+  /// The result may hold a read snapshot, so keep it for one statement at most.
   std::shared_ptr<OpenModel> get(const Arguments& arguments, std::size_t i = 0);
 
  private:

@@ -11,11 +11,11 @@
 namespace fstore {
 
 /// A function that reads the store, or runs SQL that it is given, may not be called by a stored
-/// view or trigger, so that a stranger's schema can do nothing with it.
+/// view or trigger. This stops the schema of an untrusted file from abusing the function.
 enum class Purity { pure, reads_store };
 
-/// How a function is called. A NULL for a required parameter gives NULL, or no rows, or is skipped
-/// by an aggregate; for an optional one it means the default.
+/// How a function is called. If a required argument is NULL, a scalar returns NULL, a table has no
+/// rows, and an aggregate skips the row. NULL for an optional argument means the default.
 struct Signature {
   std::string_view name;
   std::vector<std::string_view> parameters;
@@ -29,7 +29,7 @@ struct Call : Arguments {
   Call(const Arguments& arguments, sqlite3_context* context)
       : Arguments(arguments), context_(context) {}
 
-  /// What `make()` gives for argument `i`, made once per statement if that argument is constant.
+  /// Returns `make()`, cached for the rest of the statement if argument `i` is constant.
   template <class Make>
   auto remembered(std::size_t i, Make make) {
     using Pointer = decltype(make());

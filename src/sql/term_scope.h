@@ -7,8 +7,8 @@
 
 namespace fstore {
 
-/// The terms and categories that a table of statistics covers. Its first three parameters are
-/// (analysis, lengths, fields), by default 'default', those of the analysis, and 'title,text'.
+/// The terms and categories that a statistics table covers. The table's first three parameters are
+/// analysis (default 'default'), lengths (default: the analysis's) and fields ('title,text').
 struct TermScope {
   TermScope(Session& session, const Arguments& arguments, const Wanted& wanted);
 
@@ -25,22 +25,22 @@ struct TermScope {
   Indices categories;
 };
 
-/// Puts terms in byte order, as they are written in tables.
+/// Sorts terms by the byte order of their text.
 void sort_terms(const Corpus& corpus, std::vector<TermRef>& terms);
 
-/// Steps through a scope's terms, or to the one term that is wanted.
+/// Iterates over a scope's terms, or over just `wanted.term` if that is set.
 class TermWalk {
  public:
   TermWalk(const TermScope& scope, const Wanted& wanted);
 
-  /// None at the end.
+  /// Returns nullopt at the end.
   std::optional<TermRef> next();
 
  private:
   std::optional<TermRef> next_in_index();
 
   const TermScope& scope_;
-  std::vector<TermRef> sorted_;  // those yet to come, last first, if they are wanted in order
+  std::vector<TermRef> sorted_;  // with `in_term_order`: the remaining terms, in reverse
   std::optional<std::vector<StemId>> only_;
   std::size_t next_length_;
   const TermIndex* index_ = nullptr;

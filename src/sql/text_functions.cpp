@@ -1,4 +1,4 @@
-// Functions that go between terms and the texts that hold them.
+// Functions that turn texts into terms, and find terms in texts.
 
 #include <map>
 
@@ -14,7 +14,7 @@ namespace fstore {
 
 namespace {
 
-/// Keeps the last analyzer, whose memory of words makes a join over many texts fast.
+/// Caches the last analyzer, whose word cache makes a join over many texts fast.
 class Analyzers {
  public:
   Analyzer& get(const Analysis& analysis) {
@@ -79,7 +79,7 @@ std::size_t documents_with(Dataset& all, const Analysis& analysis, std::string_v
   });
 }
 
-/// The phrase may be stems already, which stemming would cut further. The commoner reading wins.
+/// Stemming a stem may shorten it again, so use the form, typed or stemmed, in more documents.
 std::string term_for(Session& session, const Analysis& analysis, Analyzer& analyzer,
                      std::string_view phrase) {
   std::vector<std::string_view> stems;

@@ -31,7 +31,7 @@ struct VirtualTable : sqlite3_vtab {
 };
 
 struct Scan : sqlite3_vtab_cursor {
-  std::optional<Query> snapshot;  // while it is open, every read sees the store as it was
+  std::optional<Query> snapshot;  // keeps all reads consistent while the scan is open
   std::vector<std::shared_ptr<sqlite3_value>> parameters;
   std::unique_ptr<Cursor> cursor;  // null at the end
 
@@ -103,8 +103,8 @@ int connect(sqlite3* db, void* definition, int, const char* const*, sqlite3_vtab
   return SQLITE_OK;
 }
 
-/// Whether the query names a parameter that this plan is not told of. SQLite plans the parts of
-/// `x OR y` so, and would then test `parameter = argument` itself, which no row passes for NULL.
+/// Whether the query uses a parameter that is missing from this plan's constraints. SQLite plans
+/// each side of `x OR y` that way, then tests `parameter = argument` itself, which fails for NULL.
 bool hides_parameters(const sqlite3_index_info& info, int visible) {
   std::uint64_t hidden = info.colUsed >> visible << visible;
   for (const auto& constraint : std::span(info.aConstraint, info.nConstraint)) {
@@ -113,7 +113,7 @@ bool hides_parameters(const sqlite3_index_info& info, int visible) {
   return hidden != 0;
 }
 
-/// Whether an optional parameter is given a value that is not known to be other than NULL.
+/// Whether any optional argument is NULL, or has a value that is unknown at planning time.
 bool may_be_given_null(const TableFunction& function, sqlite3_index_info& info) {
   const int first_optional = function.columns.size() + function.signature.required;
   for (int i = 0; i < info.nConstraint; ++i) {
@@ -133,7 +133,7 @@ int best_index(sqlite3_vtab* table, sqlite3_index_info* info) {
   const bool may_narrow = !hides_parameters(*info, visible);
   std::string plan;
   std::string awaited;
-  bool one_scan = true;  // SQLite makes one for each value of an IN, and then sorts them itself
+  bool one_scan = true;  // for IN, SQLite scans once per value and must sort the rows itself
   for (int i = 0; i < info->nConstraint; ++i) {
     const auto& constraint = info->aConstraint[i];
     const bool is_parameter = constraint.iColumn >= visible;
@@ -150,7 +150,7 @@ int best_index(sqlite3_vtab* table, sqlite3_index_info* info) {
     one_scan = one_scan && sqlite3_vtab_in(info, i, -1) == 0;
     info->aConstraintUsage[i] = {static_cast<int>(plan.size()), is_parameter};
   }
-  // A parameter that comes from a later table of a join rules this order of tables out.
+  // Reject this join order if an argument comes from a table that is joined later.
   if (awaited.find_first_not_of(plan) != awaited.npos) return SQLITE_CONSTRAINT;
 
   const auto uses = [&](char use) { return plan.find(use) != plan.npos; };
@@ -159,16 +159,16 @@ int best_index(sqlite3_vtab* table, sqlite3_index_info* info) {
                                                                       : 1e7;
   info->estimatedCost = info->estimatedRows / (1.0 + plan.size());
   if (may_be_given_null(function, *info)) {
-    // Newer versions of SQLite pass the parameters to the parts of `x OR y`, and still test them.
-    // So two narrow scans must look dearer than one whole scan.
+    // Newer versions of SQLite pass the parameters to each side of `x OR y`, but still test them,
+    // which fails for NULL. So make two narrow scans look more costly than one full scan.
     const double whole = function.signature.required > 0 ? 100 : 1e7;
     const auto narrowings =
         std::ranges::count_if(plan, [](char use) { return use < 'A' || use > 'Z'; });
     info->estimatedRows = narrowings == 0 ? whole : 0.75 * whole;
     info->estimatedCost = info->estimatedRows;
   }
-  // Even for GROUP BY the order must be real: SQLite 3.40 then drops an ORDER BY of the same
-  // column.
+  // The rows must be truly sorted even for GROUP BY, because SQLite 3.40 then drops an ORDER BY on
+  // the same column.
   info->orderByConsumed = function.sorts_by_term && one_scan && info->nOrderBy == 1 &&
                           info->aOrderBy[0].desc == 0 && info->aOrderBy[0].iColumn >= 0 &&
                           info->aOrderBy[0].iColumn < visible &&
@@ -191,7 +191,7 @@ int filter(sqlite3_vtab_cursor* cursor, int in_term_order, const char* plan, int
     Wanted wanted{.in_term_order = in_term_order != 0};
     for (int i = 0; i < count; ++i) {
       if (plan[i] < 'A' || plan[i] > 'Z') {
-        if (sqlite3_value_type(values[i]) == SQLITE_NULL) return;  // no comparison with it holds
+        if (sqlite3_value_type(values[i]) == SQLITE_NULL) return;  // a comparison with NULL fails
         narrow(wanted, plan[i], to_value(values[i]));
         continue;
       }
@@ -220,8 +220,8 @@ int column(sqlite3_vtab_cursor* cursor, sqlite3_context* context, int index) {
   });
 }
 
-/// SQLite may answer `x OR y` by a scan for each, and knows a row that it has seen by its id. So
-/// the id is a hash of the row, and not its place in a scan.
+/// SQLite may answer `x OR y` with one scan for each side, and removes duplicates by row id. So the
+/// id is a hash of the row's values, not its position in a scan.
 int row_id(sqlite3_vtab_cursor* cursor, sqlite3_int64* id) {
   Scan& scan = *static_cast<Scan*>(cursor);
   return scan.table().guarded([&] {

@@ -27,7 +27,7 @@ struct Audit {
 
 void save_audit(Connection& db, std::string_view kind, const Audit& audit);
 
-/// The first rows of the view `audit` for each of the kinds, with `columns` after the usual ones.
+/// The top `limit` rows of the view `audit` for each kind. `columns` names extra columns to select.
 Table audit_rows(Connection& db, const std::vector<std::string>& kinds, std::string_view columns,
                  std::size_t limit, bool whole_texts);
 

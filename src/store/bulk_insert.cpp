@@ -10,7 +10,7 @@ Statement& BulkInsert::statement(std::optional<Statement>& kept, std::size_t row
   if (kept) return kept->with();
   const std::string row =
       fmt::format("({})", join(std::vector<std::string_view>(columns_, "?"), ","));
-  // OR FAIL, so that SQLite keeps no journal to undo the statement alone.
+  // With OR FAIL, SQLite does not need to keep a statement journal.
   return kept.emplace(db_.query(fmt::format("INSERT OR FAIL INTO {} VALUES {}", table_,
                                             join(std::vector<std::string_view>(rows, row), ","))));
 }

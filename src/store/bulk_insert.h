@@ -8,8 +8,8 @@
 
 namespace fstore {
 
-/// Inserts rows many to a statement, which spares opening the table and its indexes for each. Call
-/// `flush` after the last. A failure leaves the transaction fit only to be rolled back.
+/// Inserts many rows per statement, to avoid opening the table and its indexes for each row. Call
+/// `flush` after the last row. After a failure, the transaction must be rolled back.
 class BulkInsert {
  public:
   using Cell = std::variant<std::monostate, std::int64_t, double, std::string_view>;

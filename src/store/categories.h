@@ -9,7 +9,7 @@
 
 namespace fstore {
 
-/// Labels are folded as the analysis `default` folds words.
+/// The case-folding rules for labels, which are those of the analysis `default`.
 Casing label_casing(Database db);
 
 /// Labels that differ only in letter case or outer spaces are one category, which keeps the
@@ -18,10 +18,10 @@ class CategoryNames {
  public:
   explicit CategoryNames(Casing casing) : casing_(casing) {}
 
-  /// Starts from the labels of the documents that have no edits waiting.
+  /// Starts with the stored labels, skipping documents whose label edits await a refresh.
   explicit CategoryNames(Connection& db);
 
-  /// The category's spelling, which stays valid for as long as this does. Empty for a blank label.
+  /// The category's spelling, valid for the lifetime of this object. Empty for a blank label.
   std::string_view spelling(std::string_view label);
 
   /// Each category's spelling, under its case-folded name.

@@ -17,7 +17,7 @@ void Statement::bind_value(int position, const Value& value) {
 }
 
 void Statement::send_to(RowSink& sink) {
-  bool has_row = next();  // first, so that a statement that fails sends nothing
+  bool has_row = next();  // step first, so that a failing statement sends nothing
   sink.begin(column_names());
   for (; has_row; has_row = next()) {
     Row row(getColumnCount());
@@ -34,7 +34,7 @@ Table Statement::table() {
 
 std::string_view Statement::text(int column) const {
   const SQLite::Column cell = getColumn(column);
-  const void* bytes = cell.getBlob();  // which spares SQLite the copy that adds a terminator
+  const void* bytes = cell.getBlob();  // getText would copy the value to add a terminator
   return {static_cast<const char*>(bytes), static_cast<std::size_t>(cell.getBytes())};
 }
 

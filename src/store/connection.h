@@ -6,8 +6,8 @@
 #include "base/monitor.h"
 #include "store/database.h"
 
-// SQLiteCpp, for the connections that fstore opens itself. These classes add only the library's
-// own types: string views, Value and SqlError.
+// Wrappers of SQLiteCpp, for the connections that fstore opens itself. They only add support for
+// fstore's own types: string views, Value and SqlError.
 
 namespace fstore {
 
@@ -56,12 +56,12 @@ class Connection : public SQLite::Database, public Querying<Connection> {
  public:
   using SQLite::Database::Database;
 
-  /// As for a Database, TEMP tables do not hide the store's.
+  /// As in Database::prepare, a TEMP table does not shadow a store table of the same name.
   Statement prepare(std::string_view sql) const {
     return prepare_as_written(fstore::Database(getHandle()).unshadowed(sql));
   }
 
-  /// For the user's own statements, in which a TEMP table comes first as usual.
+  /// For the user's own statements, in which TEMP tables take precedence as usual.
   Statement prepare_as_written(std::string_view sql) const {
     return with_sql_errors([&] { return Statement(*this, sql); });
   }

@@ -33,7 +33,7 @@ void unpack(PackedBatch& batch) {
 Corpus CorpusLoader::load(const Analysis& analysis, std::span<const std::int64_t> ids) {
   const bool texts_edited = db_.integer("SELECT 1 FROM edits WHERE changed = 'text'").has_value();
   for (StoredAnalysis& stored : all_analyses(db_)) {
-    // The stems are the same whatever n-grams are made of them.
+    // The n-gram settings do not affect the stems, so ignore them in the comparison.
     stored.analysis.ngrams = analysis.ngrams;
     stored.analysis.sorted = analysis.sorted;
     if (texts_edited || stored.analysis != analysis) continue;
@@ -63,7 +63,7 @@ const Ragged<char>& CorpusLoader::dictionary(std::int64_t analysis_id) {
   if (db_.integer("SELECT checksum FROM analyses WHERE id = ?", analysis_id) != checksum) {
     damaged_stems();
   }
-  // Removed stems leave gaps. Only now are the ids known to be fit to size an array by.
+  // Removed stems leave gaps in the ids. The checksum has passed, so the ids are safe as sizes.
   const std::vector<std::size_t> starts = std::exchange(spellings.starts, {});
   for (std::size_t i = 0; i < ids.size(); ++i) spellings.starts.resize(ids[i] + 1, starts[i]);
   spellings.starts.push_back(starts.back());

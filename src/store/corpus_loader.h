@@ -8,14 +8,14 @@
 
 namespace fstore {
 
-/// Loads documents as stems, keeping the dictionaries that it has read.
+/// Loads documents as sequences of stems, and caches each analysis's stem dictionary.
 class CorpusLoader {
  public:
   explicit CorpusLoader(Database db) : db_(db) {}
 
-  /// Reads the view `packed_matrix` if the store has that analysis and no edited text awaits it;
-  /// otherwise analyses the texts. Either way, stems are numbered by their first appearance in
-  /// these documents, so no other document has any effect on the result.
+  /// Reads the view `packed_matrix` if the store has this analysis and no text edit awaits a
+  /// refresh. Otherwise it analyses the texts. Either way, stems are numbered by their first
+  /// appearance in these documents, so other documents cannot affect the result.
   Corpus load(const Analysis& analysis, std::span<const std::int64_t> ids);
 
  private:

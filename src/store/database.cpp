@@ -16,7 +16,7 @@ namespace {
   throw SqlError(sqlite3_errcode(db) & 0xFF, sqlite3_errmsg(db));
 }
 
-/// SQLite takes a null pointer for NULL, and an empty view may hold one.
+/// SQLite binds a null pointer as NULL, and an empty string_view may hold a null pointer.
 const char* data_of(std::string_view text) { return text.empty() ? "" : text.data(); }
 
 std::string_view view_of(const void* bytes, int size) {
@@ -106,7 +106,7 @@ Query Database::prepare(std::string_view given) const {
   const std::string own = unshadowed(given);
   std::string_view sql = own;
   std::optional<Query> first = prepare_next(sql);
-  // What follows is not even prepared, because some pragmas act when they are.
+  // Any further statement is left unprepared, because preparing some pragmas already runs them.
   if (!first || !trim(sql).empty()) fail("expected exactly one SQL statement");
   return std::move(*first);
 }

@@ -27,15 +27,15 @@ struct SqlError : Error {
   int code;  // SQLite's primary result code, or 0
 };
 
-/// Bytes that are bound without a copy, so they must stay put until the statement has run.
+/// Bytes that are bound without a copy, so they must stay valid until the statement has run.
 struct Blob {
   std::string_view bytes;
 };
 
-/// Binding, for both kinds of statement. `Self` has `reset`, `next` and `bind_value`.
+/// Parameter binding for Query and Statement. `Self` provides `reset`, `next` and `bind_value`.
 template <class Self>
 struct Binding {
-  /// Starts again, with these values for ?1, ?2 and so on. Later parameters keep theirs.
+  /// Resets the statement and binds ?1, ?2 and so on. Later parameters keep their values.
   template <class... Args>
   Self& with(const Args&... args) & {
     self().reset();
@@ -66,7 +66,7 @@ struct Binding {
   }
 };
 
-/// Whole queries in one call, for both kinds of connection. `Self` has `prepare`.
+/// One-call queries for Database and Connection. `Self` provides `prepare`.
 template <class Self>
 struct Querying {
   template <class... Args>
@@ -133,8 +133,8 @@ class Query : public Binding<Query> {
   std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> statement_;
 };
 
-/// A connection that the host of the extension may own. SQLiteCpp cannot serve here: it needs a
-/// connection of its own making, and calls the SQLite that it was linked to, not the host's.
+/// A connection that may belong to the program that loaded the extension. SQLiteCpp cannot wrap
+/// such a connection: it only opens its own, and calls the SQLite it was linked to, not the host's.
 /// Failures throw SqlError.
 class Database : public Querying<Database> {
  public:
@@ -144,16 +144,16 @@ class Database : public Querying<Database> {
   /// TEMP tables of those names.
   Query prepare(std::string_view sql) const;
 
-  /// The statement, made to mean the store's tables wherever TEMP tables would hide them.
+  /// Returns the SQL with `main.` before each store table that a TEMP table would shadow.
   std::string unshadowed(std::string_view sql) const;
 
   /// Prepares SQL that came from a user or a stored file as a subquery, so that it can only read.
   Query untrusted_select(std::string_view sql) const;
 
-  /// Prepares the first statement of a script and removes it from there; none at the script's end.
+  /// Prepares the first statement of `script` and advances past it. Returns nullopt at the end.
   std::optional<Query> prepare_next(std::string_view& script) const;
 
-  /// While it lives, every statement reads the database as it was when it began.
+  /// Holds a read transaction: while the result lives, all statements see the same data.
   Query snapshot() const;
 
   sqlite3* handle() const { return handle_; }

@@ -11,7 +11,7 @@ namespace fstore {
 
 namespace {
 
-/// Fills `sorted` with the names in byte order, and returns the position there of each number.
+/// Fills `sorted` with the names in byte order. Returns the new position of each interned name.
 Indices sort_names(const Interner& names, std::vector<std::string>& sorted) {
   Indices order = all_rows(names.size());
   std::ranges::sort(order, {}, [&](std::uint32_t number) { return names[number]; });
@@ -51,7 +51,7 @@ Query extras_query(Database db, const std::string& view) {
   }
 }
 
-/// A value is a number, or text that spells one. NULL counts as 0.
+/// The value must be a number, or text that parses as a number. NULL counts as 0.
 float extra_value(const Query& row, const std::string& view) {
   const Value value = row.value(2);
   const auto* text = std::get_if<std::string>(&value);

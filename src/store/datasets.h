@@ -10,7 +10,7 @@ namespace fstore {
 /// The columns of `documents` that `load_dataset` needs, as a list for SELECT.
 std::string_view dataset_columns(Database db);
 
-/// The documents whose `dataset_columns` the query yields, in ascending order of id.
+/// Loads the documents of a query, which must select `dataset_columns` in ascending order of id.
 std::shared_ptr<Dataset> load_dataset(Database db, Query documents,
                                       std::shared_ptr<CorpusLoader> loader);
 

@@ -62,7 +62,7 @@ struct DocumentWriter::KeyHashes : boost::unordered_flat_set<std::uint64_t> {};
 /// What a row can change in a stored document.
 struct DocumentWriter::Version {
   std::string title, text, meta;
-  std::string split;  // or the one that it awaits
+  std::string split;  // the awaited split, if the document has one
   Labelling labelling;
 
   bool operator==(const Version&) const = default;
@@ -89,7 +89,7 @@ DocumentWriter::DocumentWriter(Connection& db, Options options)
           14),
       labels_(db, "labels (document_id, category)", 2) {
   if (!was_empty_) return;
-  // Making an index of hashes in one go is faster than keeping it up row by row.
+  // Building the index once at the end is faster than updating it for every row.
   copy_index_ = db.text("SELECT sql FROM sqlite_schema WHERE name = 'documents_by_copy'");
   if (copy_index_) db.run("DROP INDEX documents_by_copy");
 }
@@ -98,7 +98,7 @@ DocumentWriter::~DocumentWriter() = default;
 
 bool DocumentWriter::may_be_stored(const KeyedRecord& record) {
   if (seen_keys_->insert(record.key_hash).second) return !was_empty_;
-  flush();  // or the look-up would miss its twin
+  flush();  // an earlier row with this key may still be in the buffer
   return true;
 }
 
@@ -131,7 +131,7 @@ DocumentWriter::Outcome DocumentWriter::finish() {
     --outcome_.by_split[from];
     ++outcome_.by_split[to];
   }
-  // Or `refresh` would take these moves for the user's choice of a split.
+  // Delete these moves from the log, or `refresh` would treat them as the user's choice of split.
   db_.run("DELETE FROM edits WHERE rowid > ? AND changed = 'split' AND document_id >= ?", last_edit,
           first_new_id_);
   return std::move(outcome_);
@@ -169,14 +169,14 @@ void DocumentWriter::add(const KeyedRecord& record) {
   if (!labelled && (split == "train" || split == "test")) blank_.push_back(id);
 }
 
-/// `find_` is at the stored document.
+/// Handles a row whose key is already stored. `find_` must be positioned on that document.
 void DocumentWriter::meet_again(const KeyedRecord& record) {
   const std::int64_t id = find_.integer(0);
   const std::string source(find_.is_null(1) ? "plain SQL" : find_.text(1));
   const auto has_seen = [&](std::int64_t digest) {
     return is_one_of(std::to_string(digest), find_.text(2));
   };
-  // Format 1 did not tell a row of no category from a blank one, so only an update takes it as new.
+  // Format 1 gave "no category" the digest of a blank label. Accept that digest unless updating.
   const bool seen = has_seen(record.digest) || (!options_.update && has_seen(record.plain_digest));
   find_.reset();
   const bool met_before = id >= first_new_id_ || (options_.update && !matched_.insert(id).second);
@@ -210,8 +210,8 @@ DocumentWriter::Version DocumentWriter::stored_version(std::int64_t id) {
           std::string(row.text(3)), stored_labelling(db_, id)};
 }
 
-/// What the row leaves blank stays as it is. So do labels that were fixed in SQL, for as long as
-/// files give the labels that they gave before.
+/// Blank fields of the row keep their stored values. Labels that were corrected in SQL are also
+/// kept, unless the file's labels have changed since the last ingest.
 DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const Version& stored,
                                                         const KeyedRecord& record) {
   Version wanted{std::string(unless_blank(record.title, stored.title)),
@@ -226,7 +226,7 @@ DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const V
 
   const bool given_before =
       db_.integer("SELECT labels_digest FROM documents WHERE id = ?", id) == record.labels_digest &&
-      // A blank and "no category" have one digest, so the latter is news to an unlabelled document.
+      // "No category" hashes like a blank label, but is still new for an unlabelled document.
       (stored.labelling.is_labelled() || !given.no_category);
   if (given.is_labelled() && !given_before) {
     wanted.labelling = std::move(given);
@@ -239,7 +239,7 @@ DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const V
   return wanted;
 }
 
-/// The triggers log this as they would any edit.
+/// The triggers log these updates like any other edit.
 void DocumentWriter::replace(std::int64_t id, const Version& stored, const Version& wanted,
                              const KeyedRecord& record) {
   const auto set = [&](std::string_view column, const std::string& value) {

@@ -17,17 +17,17 @@
 
 namespace fstore {
 
-/// A record with its identity worked out.
+/// A record with its key and hashes computed.
 struct KeyedRecord : Record {
   TextHashes hashes;
-  std::int64_t digest = 0;        // of all that the row says
+  std::int64_t digest = 0;        // hash of the whole row, apart from its id
   std::int64_t plain_digest = 0;  // the same, leaving out `in_no_category`
   std::int64_t labels_digest = 0;
   std::uint64_t key_hash = 0;
 };
 
-/// Gives keys to records. A row with no id is keyed by its content, labels aside, and by how many
-/// such rows came before it.
+/// Gives keys to records. The key of a row with no id is a hash of its content without the labels,
+/// plus a counter that tells repeated rows apart.
 class Keyer {
  public:
   explicit Keyer(std::string prefix);
@@ -42,8 +42,8 @@ class Keyer {
   std::unique_ptr<Repeats> repeats_;
 };
 
-/// Stores documents and labels. A row that was ever ingested before is passed over, so that what
-/// was fixed or updated since then survives.
+/// Stores documents and labels. A row that has been ingested before is skipped, so that ingesting a
+/// file again does not undo later corrections.
 class DocumentWriter {
  public:
   struct Options {
@@ -53,16 +53,16 @@ class DocumentWriter {
 
   struct Outcome {
     std::vector<std::int64_t> added;
-    std::map<std::string, std::size_t, std::less<>> by_split;  // of those added
+    std::map<std::string, std::size_t, std::less<>> by_split;  // counts of added documents
     std::size_t negatives = 0;                                 // added as examples of no category
-    std::uint64_t text_hashes = 0;                             // the sum over those added
+    std::uint64_t text_hashes = 0;                             // sum over the added documents
     std::size_t unchanged = 0;
     std::size_t updated = 0;
     std::size_t kept_out = 0;           // rows of removed documents
-    std::size_t dropped_labels = 0;     // that updated documents had, and have no longer
-    std::size_t kept_fixes = 0;         // updated documents whose labels stay unlike the file's
-    std::size_t kept_for_new_text = 0;  // those with a new text and labels that it did not bring
-    std::vector<std::string> now_text;  // columns of `meta` that held numbers before
+    std::size_t dropped_labels = 0;     // labels that updates removed
+    std::size_t kept_fixes = 0;         // documents that kept their corrected labels
+    std::size_t kept_for_new_text = 0;  // documents with a new text but their old labels
+    std::vector<std::string> now_text;  // columns of `meta` that changed from numbers to text
   };
 
   DocumentWriter(Connection& db, Options options);
@@ -99,10 +99,10 @@ class DocumentWriter {
   Statement find_;
   BulkInsert documents_;
   BulkInsert labels_;
-  std::set<std::int64_t> matched_;  // old documents that an update has met already
+  std::set<std::int64_t> matched_;  // stored documents that this update has already matched
   std::vector<Newcomer> newcomers_;
   std::vector<std::int64_t> blank_;        // added to train or test with a blank label
-  std::optional<std::string> copy_index_;  // its SQL, while it is dropped
+  std::optional<std::string> copy_index_;  // the index's SQL, while the index is dropped
   Outcome outcome_;
 };
 

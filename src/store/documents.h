@@ -10,7 +10,7 @@
 
 namespace fstore {
 
-/// Some of the stored documents. With neither field set, it means all of them.
+/// A filter on the stored documents. With neither field set, it selects all of them.
 struct DocumentChoice {
   std::optional<std::string> split;
   std::optional<std::string> where;
@@ -25,10 +25,10 @@ struct DocumentChoice {
 /// Throws if the split has no document, unless it is `unlabelled`, which is often empty.
 void require_split(Connection& db, const std::string& name);
 
-/// Its texts are valid until the reader's next call.
+/// The string views are valid until the next call to the DocumentReader.
 struct StoredDocument {
   std::int64_t id;
-  std::string_view key;  // or else the id
+  std::string_view key;  // the id, if the document has no key
   std::string_view split, title, text;
   std::optional<std::string_view> meta;
   bool no_category;
@@ -48,16 +48,16 @@ std::vector<std::int64_t> ids_from(Statement rows);
 std::vector<std::int64_t> all_document_ids(Connection& db);
 std::optional<std::int64_t> id_of_key(Connection& db, std::string_view key);
 
-/// Those of the whole store, in byte order.
+/// Every category in the store, in byte order.
 std::vector<std::string> all_categories(Connection& db);
 
 /// The sum of all the texts' hashes.
 std::uint64_t texts_digest(Connection& db);
 
-/// Brings `text_hash` and `copy_hash` up to date for those documents.
+/// Recomputes `text_hash` and `copy_hash` for the given documents.
 void hash_texts(Connection& db, std::span<const std::int64_t> ids);
 
-/// Fills in `copy_hash` for a store of format 1. It leaves `text_hash` for `check` to judge.
+/// Fills in `copy_hash` for a format 1 store. `text_hash` is left alone, for `check` to verify.
 void hash_copies(Connection& db);
 
 /// How many of the documents just added are copies of earlier ones.

@@ -64,7 +64,7 @@ void insert_into(Connection& db, std::string_view name, const Table& table) {
   }
 }
 
-/// Whether the rows that meet a condition on one parameter are those of the table.
+/// Whether `SELECT ... FROM source`, with `id` as its parameter, returns exactly `table`.
 bool holds(Connection& db, std::string_view source, std::int64_t id, const Table& table) {
   Table stored;
   db.query(fmt::format("SELECT {} FROM {}", join(table.columns, ", "), source), id).send_to(stored);

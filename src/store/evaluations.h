@@ -7,17 +7,17 @@
 
 namespace fstore {
 
-/// In place of any figures for that split.
+/// Replaces any stored metrics for the same model and split.
 void save_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation);
 
-/// Whether the store has just these figures, and does not call them stale.
+/// Whether the store already has exactly these metrics, and they are not marked stale.
 bool holds_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation);
 
-/// Stored figures, without the documents and scores that they came from.
+/// Loads the metrics only. The documents and scores behind them are not stored.
 std::optional<Evaluation> load_evaluation(Connection& db, std::string_view model,
                                           std::string_view split);
 
-/// None if there are no such figures. With no split, whether any of the model's are stale.
+/// Returns nullopt if no metrics are stored. With no split, checks all of the model's splits.
 std::optional<bool> figures_are_stale(Connection& db, std::string_view model,
                                       const std::optional<std::string>& split = {});
 

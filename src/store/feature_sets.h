@@ -15,16 +15,16 @@ struct RankedTerm : SelectedTerm {
   std::optional<double> score;
   std::int64_t rank = 0;  // within its category, if it has one
   std::int64_t documents = 0;
-  std::int64_t feature_id = 0;  // once it is stored
-  Row more;                     // the further columns that its ranking gave
+  std::int64_t feature_id = 0;  // set once the term is stored
+  Row more;                     // any extra columns that the ranking query returned
 };
 
 struct FeatureSet {
   StoredAnalysis analysis;
   std::vector<RankedTerm> terms;
-  std::vector<RunInput> inputs;  // that it was chosen from; empty if it was read from the store
+  std::vector<RunInput> inputs;  // what the set was selected from; empty if loaded from the store
 
-  /// A term that serves several categories is one column.
+  /// The number of features. A term selected for several categories counts once.
   std::size_t columns() const;
 
   Block block() const;
@@ -32,7 +32,7 @@ struct FeatureSet {
 
 FeatureSet load_feature_set(Connection& db, const std::string& name);
 
-/// Stores the set in place of any of that name, with its terms' counts in `training`.
+/// Replaces any set of the same name. The terms' document counts are taken from `training`.
 void save_feature_set(Connection& db, const std::string& name, const FeatureSet& set,
                       Dataset& training);
 

@@ -16,7 +16,7 @@ namespace {
 
 struct AnalysedBatch : TextBatch {
   Ragged<StemId> sequences;                 // in the pool's ids
-  std::vector<std::string_view> new_stems;  // that this batch brought to the pool
+  std::vector<std::string_view> new_stems;  // stems that the pool first saw in this batch
 };
 
 /// Gives the pool's stems their ids in the store, and writes the rows.

@@ -56,7 +56,7 @@ std::string plain_string(std::string_view text) {
   return json + '"';
 }
 
-/// Moves the first element of `bytes` to the end of `json`. Says whether it was well formed.
+/// Consumes the first element of `bytes` and appends it to `json`. Returns false if malformed.
 bool decode(std::string_view& bytes, std::string& json, int depth) {
   if (bytes.empty() || depth > max_depth) return false;
   const auto first = static_cast<unsigned char>(bytes[0]);

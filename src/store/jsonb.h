@@ -6,8 +6,8 @@
 
 namespace fstore {
 
-/// The JSON text of a value in JSONB, the binary form that SQLite writes from version 3.45 on and
-/// that earlier versions cannot read (https://sqlite.org/jsonb.html). None if it is not JSONB.
+/// Converts JSONB to JSON text, or returns nullopt if the bytes are not JSONB. SQLite writes this
+/// binary form from 3.45 on, and earlier versions cannot read it (https://sqlite.org/jsonb.html).
 std::optional<std::string> jsonb_to_json(std::string_view bytes);
 
 }  // namespace fstore

@@ -26,12 +26,12 @@ struct Labelling {
 
 Labelling stored_labelling(Connection& db, std::int64_t id);
 
-/// Writes only what differs, and returns the number of labels that it took away. The triggers log
-/// the change for `refresh`.
+/// Writes only what differs, and returns the number of labels removed. The triggers log the change
+/// for `refresh`.
 std::size_t relabel(Connection& db, std::int64_t id, const Labelling& wanted);
 
-/// The part of `refresh` that concerns labels. It deletes blank labels and those of deleted
-/// documents, spells the rest as the store does, and lets a label overrule `no_category`.
+/// The label step of `refresh`. Deletes blank labels and the labels of deleted documents, gives the
+/// rest the store's spelling, and clears `no_category` on documents that have a label.
 void tidy_labels(Connection& db);
 
 }  // namespace fstore

@@ -35,7 +35,7 @@ int borrow_descriptor(const std::string& path) {
   return -1;
 }
 
-/// Another process that has a lock on the byte, or 0.
+/// The id of another process that has a lock on the byte, or 0.
 pid_t process_locking(int file, off_t byte) {
   flock lock{.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
   return ::fcntl(file, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK ? lock.l_pid : 0;
@@ -73,7 +73,7 @@ bool LockWaiter::wait(bool is_first_attempt) {
   if (now - started_ >= limit_) limit_ = {};
   const bool goes_on = limit_ > 0s;
 
-  // Readers that come and go could overlap for ever, so then new ones are held back for a moment.
+  // Overlapping readers could starve the writer, so block new ones briefly when the reader changes.
   const pid_t reader = process_locking(file_, shared_byte);
   if (std::exchange(reader_, reader) != reader && !is_first_attempt) readers_changed_ = now;
   const bool is_writing = sqlite3_txn_state(db_, "main") == SQLITE_TXN_WRITE;

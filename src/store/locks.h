@@ -7,9 +7,9 @@ struct sqlite3;
 
 namespace fstore {
 
-/// Makes a connection wait for locks, as `sqlite3_busy_timeout` does, with two differences. The
-/// wait ends when the work is cancelled. And a writer that waits for a slow reader lets new readers
-/// in, where SQLite would keep them out with its PENDING lock for the whole wait.
+/// Makes a connection wait for locks, like `sqlite3_busy_timeout` but with two differences. First,
+/// cancelling the work ends the wait. Second, a writer that waits for a slow reader lets new
+/// readers in, whereas SQLite would block them with its PENDING lock for the whole wait.
 class LockWaiter {
  public:
   using Clock = std::chrono::steady_clock;
@@ -17,8 +17,8 @@ class LockWaiter {
   /// The waiter must outlive the connection.
   void serve(sqlite3* db);
 
-  /// Sets how long each wait may last. After a wait has run out, there is no more waiting until
-  /// this is called again, because SQLite would ask anew for every page of a large transaction.
+  /// Sets the timeout of each wait. After one timeout, waiting is disabled until the next call to
+  /// `allow`, because SQLite would otherwise wait again for every page of a large transaction.
   void allow(Clock::duration limit) { limit_ = limit; }
 
  private:

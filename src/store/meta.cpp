@@ -13,7 +13,7 @@ namespace fstore {
 
 namespace {
 
-/// Both are JSON as it was written. A JSON library would respell numbers.
+/// The name and value are raw JSON text, because a JSON library would reformat numbers.
 struct Member {
   std::string name;
   std::string value;
@@ -61,8 +61,8 @@ std::string object_of(const Members& members) {
   return object += '}';
 }
 
-/// Whether a cell is a number as JSON spells them. That leaves out 007 and +4420. Left out too are
-/// ids too long for a double to hold exactly, and codes such as 12E3.
+/// Whether a cell is a number in JSON syntax, which excludes 007 and +4420. Ids too long for a
+/// double to hold exactly, and codes such as 12E3, are excluded too.
 bool spells_number(std::string_view cell) {
   constexpr std::size_t exact_digits = 15;
   const auto skip = [&](std::string_view any_of) {
@@ -108,7 +108,7 @@ Kind kind_of(std::string_view value) {
 
 bool is_blank(std::string_view value) { return value == "null" || without_quotes(value).empty(); }
 
-/// Objects inside are merged in the same way.
+/// Merges `given` into `stored`, recursing into nested objects.
 std::string lay_over(std::string_view stored, const Members& given) {
   Members all = members_of(stored);
   bool changed = false;
@@ -124,7 +124,7 @@ std::string lay_over(std::string_view stored, const Members& given) {
   return changed ? object_of(all) : std::string(stored);
 }
 
-/// Replaces each stored object, from a document on, with what `change(id, object)` returns.
+/// Replaces `meta` with `change(id, object)` in every document whose id is `from_id` or higher.
 template <class Change>
 void change_objects(Connection& db, std::int64_t from_id, Change change) {
   Statement read = db.query("SELECT meta FROM documents WHERE id = ?");
@@ -180,7 +180,7 @@ std::string MetaTypes::typed(std::int64_t id, std::string_view given) {
   for (auto& [name, value] : members) {
     Column& own = column(name);
     learn(own, value);
-    // A later row may yet show that the column is text, so a doubtful mark waits for `finish`.
+    // A later row may show that the column is text, so markers such as NA are left for `finish`.
     if (kind_of(value) != Kind::doubtful_mark) value = spell(own.type, value);
   }
   return object_of(members);
@@ -226,7 +226,7 @@ std::vector<std::string> MetaTypes::finish() {
     save.with(name, is_number ? "number" : column.type == Type::text ? "text" : "unknown").run();
   }
   if (!outdated.empty()) rewrite(outdated, in_older_documents ? INT64_MIN : first_id_);
-  // Ingest may have turned the triggers off, and a model may read these values through a view.
+  // Log an edit, since a model may read `meta` through a view and the triggers may be off.
   if (in_older_documents)
     db_.run("INSERT INTO edits (document_id, changed) SELECT min(id), 'meta' FROM documents");
   return now_text;

@@ -13,17 +13,17 @@
 
 namespace fstore {
 
-/// Gives each column of `meta` one type across the whole store. A column holds numbers for as long
-/// as every value in it is a number or a mark of a missing value, and text from then on. A number
-/// keeps its spelling in the JSON, so a column can go back to text with nothing lost.
+/// Gives each column of `meta` one type across the whole store. A column is numeric while all its
+/// values are numbers or missing-value markers such as N/A. Any other string makes it text for
+/// good. Numbers keep their original spelling in the JSON, so turning them into text loses nothing.
 class MetaTypes {
  public:
   explicit MetaTypes(Connection& db);
 
-  /// What to store in document `id` for a reader's JSON object. Empty if `given` is.
+  /// Applies the column types to `given`, the JSON object read for document `id`. It may be empty.
   std::string typed(std::int64_t id, std::string_view given);
 
-  /// The same, laid over the `stored` object. A blank or missing value replaces nothing.
+  /// Like `typed`, but merges the result into `stored`. Blank or missing values overwrite nothing.
   std::string merged(std::int64_t id, std::string_view stored, std::string_view given);
 
   /// Call this once the documents are written. It saves the types, and rewrites the values that
@@ -38,7 +38,7 @@ class MetaTypes {
     Type stored = Type::unknown;
     Type type = Type::unknown;
     bool written_as_number = false;
-    bool has_doubtful_mark = false;  // such as NA, which is missing only among numbers
+    bool has_doubtful_mark = false;  // such as NA, which means "missing" only in a numeric column
   };
 
   Column& column(std::string_view name);
@@ -48,18 +48,18 @@ class MetaTypes {
 
   Connection& db_;
   std::map<std::string, Column, std::less<>> columns_;  // by their names as JSON strings
-  std::int64_t first_id_ = INT64_MAX;                   // the lowest of those written
+  std::int64_t first_id_ = INT64_MAX;                   // the lowest document id written
 };
 
 /// Turns JSONB into JSON text, which every version of SQLite reads, in the documents that meet an
 /// SQL condition.
 void decode_binary_meta(Connection& db, std::string_view condition);
 
-/// Types the `meta` of a store of format 1, which holds a table's cells as strings.
+/// Assigns types to the `meta` of a format 1 store, which holds every table cell as a string.
 void type_stored_meta(Connection& db);
 
-/// The `meta` as JSON on one line, with its numbers as they are spelt. If it is not JSON, it
-/// becomes a string.
+/// Returns `meta` as JSON on one line, keeping the spelling of numbers. Invalid JSON is returned as
+/// a JSON string.
 std::string meta_as_json(std::string_view meta);
 
 }  // namespace fstore

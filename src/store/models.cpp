@@ -132,7 +132,7 @@ Query find_attached(Database db, const std::string& schema, std::string_view nam
     fail("the database attached as {} is not an fstore store", schema);
   if (db.integer(fmt::format("PRAGMA {}.user_version", schema)) > format_version)
     fail("the store attached as {} has a newer format; use a newer fstore", schema);
-  // Each checksum covers the layout too, and calibration is fitted on the model's own scores.
+  // A few parts identify a model: checksums cover the layout, and calibration depends on scores.
   Query row =
       db.query(fmt::format("SELECT id, (SELECT group_concat(checksum) FROM {0}.model_chunks WHERE "
                            "model_id = id AND part IN ('categories', 'options', "

@@ -8,8 +8,8 @@
 
 namespace fstore {
 
-/// Stores a model in place of any of that name, and returns its id. Without `keep_weights`, only
-/// its description is kept, for figures to refer to.
+/// Stores a model, replacing any of the same name, and returns its id. Without `keep_weights`, only
+/// its description is stored, so that its metrics have a row to refer to.
 std::int64_t save_model(Database db, std::string_view name, const Model& model, bool keep_weights);
 
 /// Fills `model_categories` for the model of that id, as `save_model` does.
@@ -25,8 +25,8 @@ struct StoredModel {
 
 std::vector<StoredModel> models_with_weights(Database db);
 
-/// While it lives, the store is read as it was when it began, and reading a chunk costs no lock and
-/// no new statement. Keep none for long: it would stop a host closing its connection.
+/// A read snapshot and a prepared statement, so that reading a chunk needs no new lock or
+/// statement. Hold it only briefly: while it lives, the host cannot close its connection.
 struct ChunkReading {
   ChunkReading(Database db, std::string_view schema);
 
@@ -34,7 +34,7 @@ struct ChunkReading {
   Query chunks;
 };
 
-/// Hands out one ChunkReading for as long as anyone holds it.
+/// Shares one ChunkReading among all callers, and releases it when the last of them does.
 class ChunkSource {
  public:
   explicit ChunkSource(Database db, std::string schema = "main")
@@ -48,20 +48,20 @@ class ChunkSource {
   std::weak_ptr<ChunkReading> current_;
 };
 
-/// The model reads its chunks through `db` as it needs them, and checks each.
+/// The model reads its chunks lazily through `db`, and verifies each chunk's checksum.
 std::shared_ptr<Model> load_model(Database db, std::int64_t id,
                                   std::shared_ptr<ChunkSource> source = nullptr);
 
 /// A model in a store that is attached to the connection under the name `schema`.
 class AttachedModel {
  public:
-  /// Throws if there is no such model. While this lives, the store is read as it was.
+  /// Throws if there is no such model. Holds a read snapshot for the lifetime of this object.
   AttachedModel(Database db, std::string_view schema, std::string_view name);
 
-  /// Differs for any other model, whichever file is attached.
+  /// A cache key that identifies the model, even if another file is attached under the same name.
   const std::string& stamp() const { return stamp_; }
 
-  /// Reads all of it, so that the result needs the store no more.
+  /// Reads the whole model into memory, so that the result does not depend on the store.
   std::shared_ptr<Model> load() const;
 
  private:

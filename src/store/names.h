@@ -11,11 +11,11 @@
 
 namespace fstore {
 
-/// Something that a store keeps by name.
+/// A kind of named object in a store: analysis, feature set or model.
 struct NamedKind {
   const char* noun;  // as in `runs.kind`
   std::string_view table;
-  std::string_view verb;  // that makes one
+  std::string_view verb;  // the command that creates an object of this kind
 
   bool operator==(const NamedKind& other) const { return table == other.table; }
 };
@@ -24,12 +24,11 @@ inline constexpr NamedKind analysis_kind{"analysis", "analyses", "analysis"};
 inline constexpr NamedKind feature_set_kind{"feature set", "feature_sets", "select"};
 inline constexpr NamedKind model_kind{"model", "models", "train"};
 
-/// The kind that has that noun.
 const NamedKind& named_kind(std::string_view noun);
 
 std::optional<std::int64_t> find_id(Database db, const NamedKind& kind, std::string_view name);
 
-/// Throws, naming those that there are, if there is none of that name.
+/// Throws if the name is unknown. The message lists the names that exist.
 std::int64_t id_of(Database db, const NamedKind& kind, std::string_view name);
 
 struct StoredAnalysis {
@@ -41,8 +40,8 @@ struct StoredAnalysis {
 StoredAnalysis load_analysis(Database db, std::string_view name);
 std::vector<StoredAnalysis> all_analyses(Database db);
 
-/// An analysis of the named analysis or model, with what is known of its fingerprint. Format 1
-/// recorded none, but its runs name the version of Snowball.
+/// Fills in the stemmer fingerprint of `analysis`, which belongs to the stored analysis or model
+/// `id`. Format 1 recorded no fingerprint, so it is inferred from the run's Snowball version.
 Analysis with_known_fingerprint(Database db, const NamedKind& kind, std::int64_t id,
                                 Analysis analysis);
 

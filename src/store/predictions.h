@@ -7,12 +7,12 @@
 
 namespace fstore {
 
-/// In place of any predictions for those documents.
+/// Replaces any predictions that the model has for these documents.
 void save_predictions(Connection& db, std::int64_t model_id, const Model& model,
                       std::span<const std::int64_t> ids, const Scores& scores,
                       const Ragged<std::uint32_t>& assigned);
 
-/// Deletes those whose document's text has been edited since the last refresh.
+/// Deletes the predictions for documents whose text has been edited since the last refresh.
 void delete_outdated_predictions(Connection& db);
 
 /// Throws if a stored prediction does not match its checksum.

@@ -15,8 +15,8 @@ namespace fstore {
 
 namespace {
 
-/// OR REPLACE deletes a document that is in the way of a user's unique index, and fires no trigger.
-/// Its packed rows give it away. Its split is unknown, so every split counts as changed.
+/// OR REPLACE deletes a document that conflicts on a user's unique index without firing a trigger.
+/// Its leftover packed rows reveal this. Its split is unknown, so every split counts as changed.
 void log_displaced_documents(Connection& db) {
   if (!db.integer("SELECT 1 FROM edits WHERE changed IN ('text', 'meta')")) return;
   db.run(R"(

@@ -16,7 +16,7 @@ std::optional<std::int64_t> salt_of(Connection& db) {
   return db.integer("SELECT salt FROM removal_salt");
 }
 
-/// A removal is recorded under a key, a digest of some content, or both. The other is left empty.
+/// Hashes a key, a content digest, or both. Pass "" or 0 for the part that is not used.
 std::uint64_t salted(std::int64_t salt, std::string_view key, std::uint64_t content) {
   return hash_bytes(fmt::format("{:016x}{}", content, key), salt);
 }

@@ -9,13 +9,13 @@
 
 namespace fstore {
 
-/// Deletes the documents, and records hashes by which `Removals` knows them again. The hashes are
-/// salted, so that they cannot be matched with another store's.
+/// Deletes the documents, and records hashes by which `Removals` recognises them later. The hashes
+/// are salted, so that they cannot be matched with another store's.
 void remove_documents(Connection& db, std::span<const std::int64_t> ids);
 
-/// Tells whether an incoming row is that of a removed document. It is if it has the document's key
-/// and is a row that the document was ingested from, or has its text. The text alone is enough if
-/// no copy of it stayed in the store.
+/// Recognises incoming rows that belong to a removed document. A row matches if it has the
+/// document's key and either has its text or equals a row that the document was ingested from. The
+/// text alone is enough if no copy of that text stayed in the store.
 class Removals {
  public:
   struct Row {
@@ -26,8 +26,8 @@ class Removals {
 
   explicit Removals(Connection& db);
 
-  /// With `by_key`, the key alone is enough. That suits an update, whose keys name stored
-  /// documents. Other files may just number their rows alike.
+  /// With `by_key`, a matching key is enough. That suits an update, whose keys refer to stored
+  /// documents. In other files, an equal key may be a coincidence, such as a row number.
   bool holds(const Row& row, bool by_key);
 
   void forget(const Row& row);

@@ -59,8 +59,8 @@ std::vector<RunInput> kinds_and_names(Statement rows) {
   return all;
 }
 
-/// Of the features that a view gives to documents that may have been learnt from or scored. None if
-/// it can no longer be read.
+/// Hashes the features that a view gives to documents outside the split `unlabelled`. Returns
+/// nullopt if the view cannot be read.
 std::optional<std::string> view_digest(Connection& db, std::string_view view) {
   std::uint64_t sum = 0;
   try {
@@ -103,7 +103,7 @@ void RunRecorder::record(Connection& db, const OptionList& options, std::uint64_
           digest_text(data_digest),
           taken.count()};
   run.command = command_for(kind_, name_, options, run.options);
-  // The user's own SQL may give other rows from the same documents.
+  // A run that reads a user's view may give a different result even from the same documents.
   const bool same_as_before =
       std::ranges::count(inputs, "view", &RunInput::kind) == 0 &&
       db.integer(
@@ -201,7 +201,7 @@ void mark_stale(Connection& db, std::string_view kind, std::string_view name) {
                "UPDATE runs SET stale = 1 WHERE id IN (SELECT run_id FROM run_inputs JOIN changed "
                "USING (kind, name)) RETURNING kind, name",
                kind, name));
-  // Cross-validation chooses the sets anew, by the options that they have now.
+  // Cross-validation selects features again in each fold, using the set's current options.
   for (const RunInput& run : marked) {
     if (kind == feature_set_kind.noun && run.kind == model_kind.noun)
       mark_evaluations(db, run.name, true, "cross-validation*");

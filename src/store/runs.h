@@ -12,7 +12,7 @@
 
 namespace fstore {
 
-/// Something that a run was made from. The split "*" stands for all of them.
+/// An input that a run depends on. The split name "*" means all splits.
 struct RunInput {
   std::string kind;
   std::string name;
@@ -31,13 +31,13 @@ struct Run {
   bool stale;
 };
 
-/// Times the making of one analysis, feature set or model from its construction.
+/// Records how an analysis, feature set or model was made. Timing starts at construction.
 class RunRecorder {
  public:
-  /// Throws if the name is not one that lists of names can hold.
+  /// Throws if the name is blank or, except for a model, contains a separator such as a comma.
   RunRecorder(const NamedKind& kind, std::string name);
 
-  /// Replaces any run of that kind and name. What was made from the old one becomes stale.
+  /// Replaces any run of the same kind and name. Runs that depend on the old run become stale.
   void record(Connection& db, const OptionList& options, std::uint64_t data_digest,
               const std::vector<RunInput>& inputs,
               const std::optional<std::string>& search = {}) const;
@@ -52,7 +52,7 @@ class RunRecorder {
 std::vector<Run> all_runs(Connection& db);
 std::optional<Run> find_run(Connection& db, std::string_view kind, std::string_view name);
 
-/// Throws if there is no such thing, or no run says how it was made.
+/// Throws if the named object or its run does not exist.
 Run run_of(Connection& db, const NamedKind& kind, std::string_view name);
 
 template <class Settings>
@@ -63,8 +63,8 @@ Settings options_of(Connection& db, const NamedKind& kind, std::string_view name
 std::int64_t insert_run(Connection& db, const Run& run,
                         const std::optional<std::string>& search = {});
 
-/// Writes a run's options and command as this version would, given the same options parsed. A run
-/// whose command is not that of its options is left as it is.
+/// Rewrites a run's options and command in this version's spelling. `options` holds the run's
+/// parsed options. A run whose command does not match its options is left unchanged.
 void respell_run(Connection& db, const NamedKind& kind, const Run& run, const OptionList& options);
 
 /// Deletes an analysis, a feature set or a model, with its run.
@@ -72,20 +72,20 @@ void delete_with_run(Connection& db, const NamedKind& kind, std::string_view nam
 
 std::vector<RunInput> inputs_of(Connection& db, const Run& run);
 
-/// The runs that were made directly from it.
+/// The runs that have the named object as a direct input.
 std::vector<RunInput> users_of(Connection& db, const NamedKind& kind, std::string_view name);
 
-/// Whether it is marked as older than its data, or a view that it read now gives other rows.
+/// Whether the run is marked stale, or a view that it read has changed its rows since.
 bool is_stale(Connection& db, const NamedKind& kind, std::string_view name);
 void note_if_stale(Connection& db, const NamedKind& kind, std::string_view name);
 
-/// A JSON array of the names of such models, for queries to take as :stale_models.
+/// A JSON array of the names of stale models, for the query parameter :stale_models.
 std::string stale_models(Connection& db);
 
-/// Marks what was made from an input, and what was made from that, as older than its data.
+/// Marks as stale every run that depends on the named input, directly or indirectly.
 void mark_stale(Connection& db, std::string_view kind, std::string_view name);
 
-/// A user's view may change with any edit at all, and so may what was made from it.
+/// Any edit may change a user's view, so every run that read a view is marked stale.
 void mark_users_of_views_stale(Connection& db);
 void mark_everything_stale(Connection& db);
 
@@ -94,10 +94,10 @@ void mark_everything_stale(Connection& db);
 std::uint64_t recorded_texts_digest(Connection& db);
 void record_texts_digest(Connection& db, std::uint64_t digest);
 
-/// Those of this program and its libraries, as `runs.versions` holds them.
+/// The versions of fstore and its libraries, as JSON for `runs.versions`.
 std::string current_versions(Connection& db);
 
-/// As the tables hold a digest.
+/// The digest as 16 hexadecimal digits, which is how the tables store it.
 std::string digest_text(std::uint64_t digest);
 
 }  // namespace fstore

@@ -18,7 +18,7 @@ struct SchemaObject {
   std::string sql;
 };
 
-/// In the order in which they were made, without SQLite's own.
+/// The schema's objects in order of creation, excluding SQLite's internal ones.
 std::vector<SchemaObject> objects_of(Connection& db);
 
 void drop_object(Connection& db, const SchemaObject& object);

@@ -11,8 +11,8 @@ namespace fstore {
 
 namespace {
 
-/// Throws unless the database is a store. Format 1 numbers its revisions and models alike in every
-/// store, so it takes the schema's version to notice a restored backup. Empty for later formats.
+/// Throws unless the database is a store. Format 1's revision numbers and model ids repeat across
+/// stores, so the schema version is returned to detect a restored backup. Empty for later formats.
 std::string stamp_of_format_1(Database db) {
   if (require_store(db) != 1) return "";
   return db.text("PRAGMA main.schema_version").value_or("") + " ";

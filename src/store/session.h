@@ -15,8 +15,8 @@ class ChunkSource;
 class CorpusLoader;
 class Model;
 
-/// What one connection has loaded from its store. It notices when the documents change, through
-/// this connection or another, and loads them again.
+/// Caches the datasets and models that one connection has loaded. The datasets are reloaded when
+/// the documents change, whether through this connection or another.
 class Session {
  public:
   explicit Session(Database db);
@@ -26,7 +26,7 @@ class Session {
   StoredAnalysis analysis(std::string_view name) const;
   std::shared_ptr<Model> model(std::string_view name);
 
-  /// Hold it around work that reads a model bit by bit, and no longer.
+  /// Keeps a read snapshot open for lazily loaded models. Hold it only while using a model.
   std::shared_ptr<void> reading_models();
 
   std::shared_ptr<Dataset> split(const std::string& name);
@@ -37,11 +37,11 @@ class Session {
 
   std::shared_ptr<Dataset> documents(std::span<const std::int64_t> ids);
 
-  /// What every statistic is fitted on: the split `train`.
+  /// The documents that every statistic is fitted on: the split `train`.
   std::shared_ptr<Dataset> training();
 
-  /// Runs a statement whose fs_ functions count `documents` as their training split. This is how a
-  /// query that chose a feature set chooses it again inside a fold.
+  /// Runs a statement whose fs_ functions treat `documents` as the training split. This lets
+  /// cross-validation repeat a feature selection query inside each fold.
   void count_on(std::shared_ptr<Dataset> documents, const std::function<void()>& run_statement);
 
  private:

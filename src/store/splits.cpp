@@ -45,7 +45,7 @@ class Mover {
 };
 
 /// If the copies are in several splits, `train` wins, because a copy of a training text would
-/// flatter the figures of any other split.
+/// inflate the metrics of any other split.
 std::optional<std::string> split_of_stored_copies(Statement& copies, Group group) {
   std::optional<std::string> found;
   for (copies.with(group[0].hashes.normalised, group[0].id); found != "train" && copies.next();) {
@@ -148,7 +148,7 @@ std::vector<Move> settle_blank_labels(Connection& db, std::span<const std::int64
       is_labelled_sql));
   Statement move = db.query("UPDATE documents SET awaited_split = split, split = ? WHERE id = ?");
   Statement keep = db.query("UPDATE documents SET no_category = 1 WHERE id = ?");
-  // The test split's labels have no say over training documents.
+  // Decided per split, so that test labels cannot affect the training documents.
   std::map<std::string, bool> multi_label;
   std::vector<Move> moves;
   for (const std::int64_t id : ids) {
@@ -180,7 +180,7 @@ void assign_splits(Connection& db) {
       "UPDATE documents SET automatic_split = 0 WHERE automatic_split "
       "AND id IN (SELECT document_id FROM edits WHERE changed = 'split')");
   tidy_splits(db);
-  // Moving an example of no category to `unlabelled` takes that judgement back.
+  // Moving an example of no category to `unlabelled` clears its `no_category` flag.
   db.run(
       "UPDATE documents SET no_category = 0 WHERE id IN (SELECT document_id FROM edits "
       "WHERE changed = 'split') AND +split = ? AND no_category AND NOT EXISTS ("

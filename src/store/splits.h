@@ -10,10 +10,10 @@
 #include "store/connection.h"
 #include "text/copies.h"
 
-// The rules that say which split a document is in. A document is first placed by what is known of
-// it alone. Once a batch is stored, the two `settle` functions apply the rules that look at other
-// documents. Nothing here moves a document that already had a split and still has a label, so one
-// that was tested on never joins training, even if its text is edited.
+// The rules that assign documents to splits. `first_placement` looks at one document alone. Once a
+// batch is stored, the two `settle` functions apply the rules that depend on other documents. These
+// rules never move a labelled document that already had a split, so a test document never leaks
+// into training, even if its text is edited.
 
 namespace fstore {
 
@@ -21,16 +21,16 @@ constexpr std::string_view unlabelled_split = "unlabelled";
 
 struct Placement {
   std::string_view split;
-  std::string_view awaited;  // while it is unlabelled: the split that a label takes it to
+  std::string_view awaited;  // for an unlabelled document: the split to join once labelled
   bool automatic = false;    // no split was given
 };
 
 /// `given` is the split that the user named, or empty. `could_be_labelled` is false if the file has
-/// no place for labels, so that having none cannot mean "none of the categories".
+/// no label column, in which case a missing label cannot mean "none of the categories".
 Placement first_placement(std::string_view given, bool labelled, bool could_be_labelled,
                           const TextHashes& hashes);
 
-/// Puts a stored document where the user said.
+/// Moves a stored document to the split that the user named.
 void give_split(Connection& db, std::int64_t id, const Placement& placement);
 
 /// A labelled document that has just been stored with an automatic placement.
@@ -44,13 +44,13 @@ struct Move {
   std::string from, to;
 };
 
-/// A newcomer joins its stored copies, or else the first of its copies among the newcomers. Then
-/// each category that has only new test documents gets some of them for training.
+/// Keeps copies of a text together: a newcomer joins the split of its stored copies, or of its
+/// first new copy. Then a category with no training document gets some of its new test documents.
 std::vector<Move> settle_newcomers(Connection& db, std::vector<Newcomer> newcomers);
 
-/// Decides what a blank label means for those documents of `train` and `test`. In multi-label data
-/// with a given split, they are examples of no category. Otherwise they are not labelled yet, and
-/// wait in `unlabelled` until a label brings them back.
+/// Decides what a blank label means for the given documents of `train` and `test`. In multi-label
+/// data with a user-given split, the document is an example of no category. Otherwise it moves to
+/// `unlabelled`, and returns to its split when it gets a label.
 std::vector<Move> settle_blank_labels(Connection& db, std::span<const std::int64_t> ids);
 
 /// The part of `refresh` that applies these rules to the documents that were edited.

@@ -16,14 +16,14 @@ namespace {
 constexpr std::int64_t most_recent = 32'768;  // about 50 pages of the index
 constexpr StemId absent = 0xFFFFFFFF;
 
-/// For stems that have come or gone. SQLite has no XOR.
+/// XORs `change` into the analysis's checksum. SQLite has no XOR operator.
 void change_checksum(Connection& db, std::int64_t analysis_id, std::int64_t change) {
   db.run("UPDATE analyses SET checksum = (checksum | ?2) & ~(checksum & ?2) WHERE id = ?1",
          analysis_id, change);
 }
 
-/// Changed pages count against SQLite's cache, and may leave no room to read. It is raised by
-/// steps, because a small addition would pay more for fresh memory than it saves.
+/// Dirty pages count against SQLite's cache, and may leave no room for reads. The cache grows in
+/// steps, because for a small ingest, allocating a large cache costs more time than it saves.
 void leave_room_in_cache(Connection& db) {
   int bytes = 0;
   int unused = 0;
@@ -43,7 +43,7 @@ StemTable::StemTable(Connection& db, std::int64_t analysis_id)
       recent_(db.integer("SELECT count(*) FROM analysis_stems WHERE analysis_id = ? AND recent = 1",
                          analysis_id)
                   .value_or(0)),
-      // Sorting the stems once is cheaper than putting each in its place, if there are none yet.
+      // For an empty table, building the index at the end is faster than updating it per row.
       dropped_index_(db.text(
           "SELECT sql FROM sqlite_schema WHERE name = 'analysis_stems_by_stem' AND type = 'index' "
           "AND NOT EXISTS (SELECT 1 FROM analysis_stems)")),
@@ -79,7 +79,7 @@ std::vector<StemId> StemTable::ids_of(std::span<const std::string_view> stems) {
     ids[i] = next_id_;
     checksum_ ^= stem_checksum(next_id_, stems[i]);
     insert_.add(analysis_id_, next_id_++, stems[i], recent);
-    // To check foreign keys, SQLite first copies each page that a statement of many rows changes.
+    // Insert singly: to check foreign keys, a multi-row INSERT copies each page that it changes.
     if (!dropped_index_) insert_.flush();
   }
   insert_.flush();

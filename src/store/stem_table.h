@@ -12,14 +12,14 @@ namespace fstore {
 
 /// Finds and adds one analysis's rows of `analysis_stems`.
 ///
-/// New stems fall all over the index by stem, so a few of them would rewrite most of its pages.
-/// They are marked `recent` instead, which keeps them together, and join the rest when they are
-/// many.
+/// New stems would scatter across the index on `stem`, so adding a few would rewrite most of its
+/// pages. They are therefore marked `recent`, which keeps them together in the index. The mark is
+/// cleared once there are many of them.
 class StemTable {
  public:
   StemTable(Connection& db, std::int64_t analysis_id);
 
-  /// The id of each stem, which is added if need be. No stem may be given twice, in any call.
+  /// Returns each stem's id, adding the stems that are new. No stem may repeat, even across calls.
   std::vector<StemId> ids_of(std::span<const std::string_view> stems);
 
   /// Call it once, after the last addition.
@@ -34,7 +34,7 @@ class StemTable {
   bool was_empty_;
   std::int64_t recent_;
   std::optional<std::string> dropped_index_;
-  std::int64_t checksum_ = 0;  // of those added
+  std::int64_t checksum_ = 0;  // XOR over the added stems
   BulkInsert insert_;
 };
 

@@ -21,8 +21,8 @@ namespace {
 
 void start_sqlite() {
   [[maybe_unused]] static const bool started = [] {
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // it takes a lock for every allocation
-    sqlite3_config(SQLITE_CONFIG_URI, 0);        // a path is a path
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);  // memory statistics lock on every allocation
+    sqlite3_config(SQLITE_CONFIG_URI, 0);        // never parse a path as a URI
     use_linked_sqlite();
     return true;
   }();
@@ -81,7 +81,7 @@ void Store::recover(const std::string& path, bool was_making_it) noexcept {
     Store store(path, {.access = Access::as_found, .may_create = true, .wait_seconds = 0});
     store.created_ = was_making_it && !store.accepted_;
   } catch (const std::exception&) {
-    // The next command will do it.
+    // The next command that opens the store will clean up.
   }
 }
 
@@ -92,7 +92,7 @@ void Store::open(const std::string& file, int flags) {
   wait_as_usual();
   sqlite3_progress_handler(db().getHandle(), 1000, stop_if_cancelled, nullptr);
   confine(connection_->getHandle());
-  // A misspelt "name" is no string.
+  // Make a misspelt "name" an error. By default, SQLite would read it as a string.
   sqlite3_db_config(connection_->getHandle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   session_ = define_functions(db());
   db().run("PRAGMA foreign_keys = ON");
@@ -104,7 +104,7 @@ bool Store::create_if_blank(bool is_new_file) {
   if (!settings_.may_create) no_such_store(path_);
   db().run("PRAGMA page_size = 16384");
   begin(Access::write);
-  // While this one waited, another process may have made it, or given up and removed it.
+  // While we waited for the lock, another process may have created the store or removed the file.
   int has_moved = 0;
   sqlite3_file_control(db().getHandle(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
   if (has_moved != 0) fail("{}: another process has just removed the file; try again", path_);
@@ -134,7 +134,7 @@ void Store::begin(Access access) {
 void Store::catch_up() {
   if (!is_behind(db())) return;
   if (try_writing()) {
-    // Readers never wait for each other, and committing would wait for them all.
+    // A reading command must not wait long for other readers, but a commit waits for all of them.
     waiter_.allow(std::chrono::milliseconds(100));
     try {
       commit();
@@ -142,7 +142,7 @@ void Store::catch_up() {
       write_refusal_ = refusal.code;
     }
   }
-  // A failed write may have kept its lock, under which no copy can be made.
+  // A failed write may still hold its lock, which would prevent making the copy.
   roll_back();
   begin(Access::read);
   if (is_behind(db())) work_on_copy();
@@ -167,8 +167,8 @@ void Store::start_writing() {
 bool Store::try_writing() {
   if (is_copy_ || writing_) return !is_copy_;
   waiter_.allow({});
-  // Inside the reader's transaction, so that it goes on seeing the same data. The page must really
-  // change, or a folder in which no journal can be made goes unnoticed.
+  // Write inside the reader's transaction, so that it keeps seeing the same data. A page must
+  // really change, or we would not detect a folder in which the journal cannot be created.
   write_refusal_ =
       connection_->tryExec(
           "UPDATE revision SET number = -1 - number; UPDATE revision SET number = -1 - number") &
@@ -246,7 +246,7 @@ void Store::copy_as_found() {
   writing_ = was_writing;
 }
 
-/// Whichever command is the last to have the store open succeeds in this.
+/// Removes leftover WAL and journal files. Only the last command with the store open succeeds.
 void Store::leave_one_file() {
   std::error_code ignored;
   const std::string file = sqlite3_db_filename(db().getHandle(), "main");

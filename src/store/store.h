@@ -15,40 +15,40 @@ namespace fstore {
 enum class Access {
   read,
   write,
-  as_found,  // reads, and refreshes only when asked, so that damage cannot stop it
+  as_found,  // read without refreshing, so that a damaged store can still be opened
 };
 
-/// A store file, open for one command, which is one transaction: what is not committed is undone.
+/// A store file, open for one command. The command is one transaction, rolled back by default.
 ///
 /// A writer uses SQLite's rollback journal and holds its changes in memory. Readers therefore wait
 /// only while it commits, and after a commit the one file holds everything.
 ///
 /// Opening upgrades an older format, and refreshes the derived data after edits made with plain
-/// SQL. If the file cannot be written just then, a reader gets a private copy that is up to date.
+/// SQL. If the file is locked or read-only, a reader does this in a private temporary copy.
 class Store {
  public:
   struct Settings {
     Access access = Access::read;
-    bool may_create = false;  // a file that this makes is removed again unless it commits
+    bool may_create = false;  // a newly created file is removed unless the command commits
     int wait_seconds = 10;    // for each lock
   };
 
   Store(std::string path, Settings settings);
   ~Store();
 
-  /// Undoes what an ended process left unfinished, as far as that can be done without waiting.
-  /// A file that it was making is removed.
+  /// Cleans up after a process that was killed, as far as possible without waiting for a lock. If
+  /// that process was creating the store, the unfinished file is removed.
   static void recover(const std::string& path, bool was_making_it) noexcept;
 
   const std::string& path() const { return path_; }
   Connection& db() const { return *connection_; }
   Session& session() const { return *session_; }
 
-  /// Turns a reader into a writer. `try_writing` does not wait, and says whether it could.
+  /// Turns a reader into a writer. `try_writing` does not wait, and returns whether it succeeded.
   void start_writing();
   bool try_writing();
 
-  /// For Access::as_found: do as a reader does on opening, or write with the edits left waiting.
+  /// For Access::as_found. `catch_up` upgrades and refreshes. `start_repair` only starts writing.
   void catch_up();
   void start_repair();
 
@@ -57,14 +57,14 @@ class Store {
   void commit();
   void roll_back();
 
-  /// Commits, then writes the file afresh, so that it keeps no byte of anything deleted. The store
-  /// is then open for reading. `committed` is called between the two steps.
+  /// Commits, then runs VACUUM so that no deleted data remains in the file. The store is then open
+  /// for reading. `committed` is called between the two steps.
   void compact(const std::function<void()>& committed = {});
 
-  /// From here on the store is a temporary copy, free to be changed, and the file is left alone.
+  /// Switches to a temporary copy that may be changed freely. The original file is left alone.
   void work_on_copy();
 
-  /// The same, with the edits left waiting.
+  /// Like `work_on_copy`, but does not upgrade or refresh the copy.
   void copy_as_found();
 
  private:
@@ -82,8 +82,8 @@ class Store {
   std::shared_ptr<Session> session_;
   std::optional<SQLite::Transaction> transaction_;
   bool writing_ = false;
-  bool created_ = false;   // and not yet committed
-  bool accepted_ = false;  // as a store of this format; any other file is left untouched
+  bool created_ = false;   // the file is new and not yet committed
+  bool accepted_ = false;  // the file is a valid store; any other file is left untouched
   bool is_copy_ = false;
   int write_refusal_ = 0;  // SQLite's code for why `try_writing` failed
 };

@@ -9,7 +9,7 @@
 
 namespace fstore {
 
-/// Some documents' two fields, copied out of the store so that other threads can work on them.
+/// The titles and texts of some documents, copied out of the store for other threads to use.
 struct TextBatch {
   std::vector<std::int64_t> ids;
   std::vector<std::int64_t> checksums;
@@ -25,10 +25,10 @@ class BatchReader {
   /// Reads their titles and texts.
   BatchReader(Database db, std::span<const std::int64_t> ids);
 
-  /// Reads the rows of (id, title, text, checksum) that `rows` yields in order, from the id ?1 on.
+  /// `rows` must select (id, title, text, checksum) in order of id, starting at the id ?1.
   BatchReader(Query rows, std::span<const std::int64_t> ids);
 
-  /// Says whether there was anything left to fill it with.
+  /// Returns false if no documents were left.
   bool fill(TextBatch& batch);
 
  private:
@@ -36,7 +36,6 @@ class BatchReader {
   std::span<const std::int64_t> unread_;
 };
 
-/// A batch of that one document.
 TextBatch read_document(Database db, std::int64_t id);
 
 /// Throws the error for a document whose derived rows are missing or altered.

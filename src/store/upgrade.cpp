@@ -15,8 +15,8 @@ namespace fstore {
 
 namespace {
 
-/// The steps from format 1 that SQL cannot take. They see the current tables and views, and fire
-/// no trigger.
+/// The upgrade steps from format 1 that cannot be written in SQL. They run after the tables and
+/// views are up to date, and before the triggers are restored.
 void take_steps_in_code(Connection& db) {
   hash_copies(db);
   type_stored_meta(db);
@@ -38,8 +38,8 @@ void remake(Connection& db, const std::vector<SchemaObject>& objects, std::strin
   }
 }
 
-/// Dropping a table would otherwise delete the rows that refer to it. The pragma would not do,
-/// because it has no effect inside a transaction.
+/// Turns foreign keys off, so that dropping a table does not delete the rows that refer to it.
+/// PRAGMA foreign_keys cannot be used, because it has no effect inside a transaction.
 class WithoutForeignKeys {
  public:
   explicit WithoutForeignKeys(Connection& db) : db_(db) { set(0); }
@@ -59,7 +59,7 @@ void upgrade_format_1(Connection& db) {
   const std::vector<SchemaObject> ours = objects_of(fresh);
   db.run_script(embedded("schema/migrations/leave-1.sql"));
 
-  // The user's triggers must not fire, and ALTER TABLE fails if a view reads one that was dropped.
+  // Drop the user's triggers, which must not fire, and views, which could make ALTER TABLE fail.
   const std::vector<SchemaObject> users = objects_of(db);
   for (const SchemaObject& object : users) {
     const auto type =

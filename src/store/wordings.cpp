@@ -38,7 +38,7 @@ Wordings::Wordings(Session& session, const Analysis& analysis)
       analysis_(analysis),
       corpus_(training_->corpus(analysis)),
       analyzers_([unstemmed = analysis]() mutable {
-        // Only the places of the words are wanted, and stemming moves none.
+        // Only the words' positions are needed, and stemming does not change them.
         unstemmed.stemmer = "none";
         return Analyzer(unstemmed);
       }) {}

@@ -10,7 +10,7 @@
 
 namespace fstore {
 
-/// Finds how terms are written in the session's training documents, as they are when it is made.
+/// Finds how stemmed terms are written in the training documents, as of this object's creation.
 class Wordings {
  public:
   Wordings(Session& session, const Analysis& analysis);
@@ -19,13 +19,13 @@ class Wordings {
     return training_ == session.training() && analysis_ == analysis;
   }
 
-  /// How each term is most often written, in folded case, in the first documents that hold it.
-  /// Empty for a term that none holds. A placeholder stays one, so that it hides what it stands
-  /// for.
+  /// Each term's most frequent wording, case-folded, in the first documents that contain it. Empty
+  /// if no document contains the term. A term with a placeholder is returned unchanged, so that the
+  /// masked text stays hidden.
   std::vector<std::string> commonest(std::span<const std::string> terms);
 
  private:
-  /// Of each word of each field.
+  /// The position of every word, for the title and for the text.
   using Places = std::array<std::vector<Token>, 2>;
 
   std::shared_ptr<const Places> locate(std::int64_t id, std::uint32_t row, Text text);
@@ -36,7 +36,7 @@ class Wordings {
   const Corpus& corpus_;
   PerThread<Analyzer> analyzers_;
   std::mutex mutex_;
-  // Kept, because they hold most terms and so are met again.
+  // Long texts contain most terms and are visited repeatedly, so their positions are cached.
   std::map<std::int64_t, std::shared_ptr<const Places>> long_texts_;
 };
 
