@@ -1,6 +1,6 @@
 -- Which terms occur in the most training documents? This is `fstore top --by documents`, and needs
 -- the extension.
--- Takes:   if wanted, :limit, :cutoff, :min_documents, :lengths, :fields, :analysis
+-- Takes:   optionally :limit, :cutoff, :min_documents, :lengths, :fields, :analysis
 -- Returns: term, score, documents; the score is the number of documents
 SELECT term, CAST(documents AS REAL) AS score, documents
 FROM fs_vocabulary(:analysis, :lengths, :fields)

@@ -1,5 +1,5 @@
 -- What does the store hold? This is `fstore info`.
--- Takes:   if known, :stale_models, a JSON array that includes those whose extra features have changed
+-- Takes:   optionally :stale_models, a JSON array of stale models, as when extra features changed
 -- Returns: a row for each split, analysis, feature set and model. `stale` marks what is older than
 --          the data that it was made from.
 SELECT 'split' AS kind, split AS name, count(*) AS size, 'documents' AS unit, NULL AS stale, NULL AS detail

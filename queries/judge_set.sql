@@ -1,7 +1,7 @@
--- How far do phrases get into a feature set, and what are its terms like? This is `fstore judge`.
--- Takes:   :set; :sizes, a JSON array of numbers of best terms to look at, or NULL for all of them
+-- What share of a feature set's top k terms are phrases? This is `fstore judge`.
+-- Takes:   :set; :sizes, a JSON array of values of k, or NULL for the whole set
 -- Returns: for each size, a row for each term length and one, of length NULL, for all. A length's
---          `penetration` is its share of the terms; in the row for all it is that of the phrases.
+--          `penetration` is its share of the terms; in the NULL row it is the share of phrases.
 WITH best AS (
   SELECT ifnull(size.value, (SELECT max(rank) FROM features WHERE feature_set = :set)) AS size,
          length, score, documents, categories

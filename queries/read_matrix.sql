@@ -1,4 +1,4 @@
--- What does the document-term matrix hold, from one document on? Scoring and learning read it so.
+-- What does the document-term matrix hold, from one document on? Used to fit and to predict.
 -- Takes:   :first, a document's id; :analysis_id
 -- Returns: a row per document, with the ids of its stems in text order
 SELECT document_id, title_stems, text_stems, checksum

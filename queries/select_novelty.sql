@@ -1,6 +1,6 @@
 -- Which terms does novelty select for any category? This is the universal set of
 -- `fstore select --by novelty`, and needs the extension.
--- Takes:   if wanted, :limit, :cutoff, :most, :min_documents, :lengths, :fields, :window, :analysis
+-- Takes:   optionally :limit, :cutoff, :most, :min_documents, :lengths, :fields, :window, :analysis
 -- Returns: term, its highest score, documents
 SELECT term, max(score) AS score, documents
 FROM fs_novelty(:analysis, :lengths, :fields, :window, :most, NULL, :min_documents)

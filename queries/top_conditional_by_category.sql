@@ -1,4 +1,4 @@
--- Which terms each add the most to those before them, for one category or for each? This is
+-- Which terms add the most, given the terms ranked above, for one category or for each? This is
 -- `fstore top --by conditional` with `--category` or `--per-category`, and needs the extension.
 -- Takes:   :category, or NULL for each; and the options of top_conditional.sql
 -- Returns: term, its gain, documents, category

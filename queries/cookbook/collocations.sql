@@ -1,7 +1,7 @@
--- Which two words belong together? It needs the extension, and an analysis in text order.
--- Takes:   if wanted, :min_documents (10) and :limit (20)
+-- Which word pairs are collocations? It needs the extension, and an analysis in text order.
+-- Takes:   optionally :min_documents (10) and :limit (20)
 -- Returns: term, its wording, its training documents, and its NPMI, which is 1 if neither word is
---          ever met without the other. A word or a pair counts once per document.
+--          ever seen without the other. A word or a pair counts once per document.
 -- Run:     fstore sql support.db collocations min_documents=3
 WITH words AS MATERIALIZED (
   SELECT term, documents FROM fs_vocabulary('default', 1)),

@@ -1,5 +1,5 @@
--- Which categories does a model take for which?
--- Takes:   if wanted, :model (default) and :limit (20)
+-- Which categories does a model confuse with each other?
+-- Takes:   optionally :model (default) and :limit (20)
 -- Returns: the label missed, the label given instead, how often, and one such document
 -- Run:     fstore sql support.db confused_categories
 SELECT category, predicted, count(*) AS documents, min(document_id) AS example

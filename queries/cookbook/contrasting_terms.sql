@@ -1,5 +1,5 @@
--- Which terms tell one category from another, whatever the rest do? It needs the extension.
--- Takes:   :first and :second, the categories; if wanted, :limit (20)
+-- Which terms discriminate between two categories, ignoring the rest? It needs the extension.
+-- Takes:   :first and :second, the categories; optionally :limit (20)
 -- Returns: term, its log odds (above 0 for the first), and its training documents in each
 -- Run:     fstore sql support.db contrasting_terms first=billing second=account
 WITH asked AS MATERIALIZED (

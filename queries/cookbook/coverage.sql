@@ -1,6 +1,6 @@
--- If only sure answers were taken, how many would there be, and how many of them right?
--- Takes:   if wanted, :model (default) and :split (test)
--- Returns: a least probability, the share of documents whose best label reaches it, and the share
+-- How do coverage and precision change if only confident predictions are accepted?
+-- Takes:   optionally :model (default) and :split (test)
+-- Returns: a threshold, the share of documents whose top probability reaches it, and the share
 --          of those labels that are right
 -- Run:     fstore sql support.db coverage
 WITH answers AS MATERIALIZED (

@@ -1,5 +1,5 @@
 -- Which phrases set a category apart? It needs the extension.
--- Takes:   :category; if wanted, :lengths (2-3) and :limit (20)
+-- Takes:   :category; optionally :lengths (2-3) and :limit (20)
 -- Returns: term, its commonest wording, its log odds as a z-score, and its training documents
 --          inside and outside the category
 -- Run:     fstore sql support.db distinctive_phrases category=billing

@@ -1,5 +1,5 @@
 -- Which terms weigh most for a category in a linear model, and most against? It needs the extension.
--- Takes:   :category; if wanted, :model (default) and :limit (10), the terms on each side
+-- Takes:   :category; optionally :model (default) and :limit (10), the terms on each side
 -- Returns: term, the field that it is counted in, and its weight
 -- Run:     fstore sql support.db heaviest_terms category=fault
 SELECT term, field, weight

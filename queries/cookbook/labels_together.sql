@@ -1,5 +1,5 @@
 -- Which labels go together? It needs the extension, and gives no rows for single-label data.
--- Takes:   if wanted, :min_documents (5) and :limit (20)
+-- Takes:   optionally :min_documents (5) and :limit (20)
 -- Returns: the two categories, the documents that have both, and their NPMI among labelled documents
 -- Run:     fstore sql support.db labels_together
 WITH sizes AS MATERIALIZED (

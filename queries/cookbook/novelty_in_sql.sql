@@ -1,7 +1,7 @@
--- How does a term come by its novelty? This works out from the windows' counts the scores that
--- fs_novelty gives, for you to read or change. It needs the extension, and an analysis in text order.
+-- How is a term's novelty computed? This derives the scores of fs_novelty from the counts of
+-- character windows, in editable SQL. It needs the extension, and an analysis in text order.
 -- Plain SQL goes over every character, which takes about a second for 100,000 words.
--- Takes:   :category; if wanted, :length (1) and :limit (20)
+-- Takes:   :category; optionally :length (1) and :limit (20)
 -- Returns: term, score, and its occurrences in the category
 -- Run:     fstore sql support.db novelty_in_sql category=billing length=2
 WITH RECURSIVE
@@ -10,7 +10,7 @@ windows AS MATERIALIZED (
 -- Each field of the category's training documents is one string: its stems, with spaces between.
 words AS MATERIALIZED (
   SELECT m.document_id * 2 + field.key AS field, word.key AS position, s.stem,
-         -- No window holds a line break, so those that would reach past either end find no counts.
+         -- No window holds a line break, so this padding excludes windows past either end.
          substr(char(10, 10, 10, 10) || ifnull(lag(s.stem, 2) OVER line || ' ', '')
                                      || ifnull(lag(s.stem) OVER line || ' ', ''), -4) AS before,
          substr(ifnull(' ' || lead(s.stem) OVER line, '')

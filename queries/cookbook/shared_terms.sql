@@ -1,5 +1,5 @@
 -- What do two categories share that the rest of the collection lacks? It needs the extension.
--- Takes:   :first and :second, the categories; if wanted, :limit (20)
+-- Takes:   :first and :second, the categories; optionally :limit (20)
 -- Returns: term, the lower of its two log odds, and its training documents in each
 -- Run:     fstore sql support.db shared_terms first=billing second=delivery
 WITH asked AS MATERIALIZED (

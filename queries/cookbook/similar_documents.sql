@@ -1,7 +1,7 @@
 -- Which documents are most like this one? It needs the extension, and no model.
--- Takes:   :document, an id of the table documents; if wanted, :limit (10)
--- Returns: document_id, the share of the tf-idf of this one's 25 most telling words that it holds,
---          and how it starts; the shorter comes first among equals
+-- Takes:   :document, an id of the table documents; optionally :limit (10)
+-- Returns: document_id, the tf-idf-weighted share of :document's top 25 words that it contains,
+--          and its opening text; ties go to the shorter document
 -- Run:     fstore sql support.db similar_documents document=3
 WITH telling AS MATERIALIZED (
   SELECT word.term, (1 + ln(word.count)) *

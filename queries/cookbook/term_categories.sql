@@ -1,5 +1,5 @@
 -- Which categories does a term point to? It needs the extension.
--- Takes:   :term, as typed or in stems; if wanted, :limit (20)
+-- Takes:   :term, as typed or in stems; optionally :limit (20)
 -- Returns: category, its training documents with the term, their share of the term's documents
 --          and of the category's, and chi2
 -- Run:     fstore sql support.db term_categories term=card

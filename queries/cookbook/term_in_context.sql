@@ -1,5 +1,5 @@
 -- How is a term used, and under which labels? It needs the extension.
--- Takes:   :term, as typed or in stems; if wanted, :limit (20)
+-- Takes:   :term, as typed or in stems; optionally :limit (20)
 -- Returns: document_id, its labels, and the sentence with the term in brackets
 -- Run:     fstore sql support.db term_in_context term=refund
 SELECT k.document_id,

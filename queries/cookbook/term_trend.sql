@@ -1,7 +1,7 @@
 -- How does a term's share of the documents move from month to month? It needs the extension.
--- Takes:   :term, as typed or in stems; if wanted, :column, the date's name in meta (date).
+-- Takes:   :term, as typed or in stems; optionally :column, the date's name in meta (date).
 --          A date starts with its year, as 2025-01-31 or 2025/1/31, or is like 31-Jan-2025.
---          Others are counted in rows that say so, since 1/2/2025 may be either month.
+--          Other dates are counted in separate rows, since 1/2/2025 is ambiguous.
 -- Returns: month, its documents, those with the term, and their share
 -- Run:     fstore sql support.db term_trend term=refund
 WITH dated AS MATERIALIZED (

@@ -1,5 +1,5 @@
--- On which labelled documents was a model surest, and wrong?
--- Takes:   if wanted, :model (default) and :limit (10)
+-- Which of a model's wrong predictions were the most confident?
+-- Takes:   optionally :model (default) and :limit (10)
 -- Returns: document_id, its labels, the label given, its probability, and how the document starts
 -- Run:     fstore sql support.db worst_mistakes
 SELECT p.document_id,

@@ -1,4 +1,4 @@
--- Which categories does a model take for which?
+-- Which categories does a model confuse with each other?
 -- Takes:   :model and :split
 -- Returns: the 200 commonest pairs of a missed label and a wrong one
 SELECT c.category, c.predicted, count(*) AS documents,

@@ -1,6 +1,6 @@
--- Which model does the report look into, and on which split?
--- Takes:   :stale_models; :model, or NULL for `default` or else the first that was trained. Choosing the best
---          of several on the test split would flatter it
+-- Which model does the report show in detail, and on which split?
+-- Takes:   :stale_models; :model, or NULL for `default` or else the first model trained.
+--          Choosing the best model on the test split would bias its metrics upwards.
 -- Returns: at most one row. `predicted` says whether its predictions for that split are stored
 SELECT e.model, e.split, e.documents, e.micro_f1, e.macro_f1,
        nullif(e.stale OR e.model IN (SELECT value FROM json_each(:stale_models)), 0) AS stale,

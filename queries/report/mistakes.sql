@@ -1,6 +1,6 @@
--- Which wrong labels was a model surest of?
+-- Which of a model's wrong predictions were the most confident?
 -- Takes:   :model and :split
--- Returns: the 30 surest. `truth` is the true label that the model ranked highest, if it knows one
+-- Returns: the top 30. `truth` is the true label that the model ranked highest, if it knows one
 WITH worst AS (
   SELECT p.document_id, d.key, p.category AS predicted, p.probability
   FROM best_predictions AS p CROSS JOIN documents AS d ON d.id = p.document_id

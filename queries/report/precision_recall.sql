@@ -1,4 +1,4 @@
--- How does precision fall as one cut, for all categories, is lowered?
+-- How does precision fall as a threshold shared by all categories is lowered?
 -- Takes:   :model and :split
 -- Returns: x (recall) and y (precision), down to a precision of 0.1 at least. A split of more than
 --          10,000 documents or 500,000 scores is sampled.

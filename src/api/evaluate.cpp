@@ -14,7 +14,7 @@ namespace fstore {
 
 namespace {
 
-/// A stored model on a split, with a note if it is stale or has learnt from the documents.
+/// Evaluates a stored model on a split. Warns if it is stale or was trained on these documents.
 Evaluation score_stored_model(Store& store, const std::string& name, const std::string& split) {
   const Assign assign = options_of<ModelRun>(store.db(), model_kind, name).recipe.assign;
   const std::shared_ptr<Model> model = open_model(store, name);
@@ -44,7 +44,7 @@ Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
   return std::move(*stored);
 }
 
-/// An evaluation's labels under a longer list of categories.
+/// Renumbers an evaluation's labels to match the longer category list of `all`.
 Ragged<std::uint32_t> renumbered(const Evaluation& evaluation, Ragged<std::uint32_t> labels,
                                  const Labels& all) {
   return Labels{evaluation.truth.categories, std::move(labels)}
@@ -52,15 +52,15 @@ Ragged<std::uint32_t> renumbered(const Evaluation& evaluation, Ragged<std::uint3
       .of_row;
 }
 
-/// Gives each category as many documents as it has, which makes the F1 the break-even point. A
-/// category that the model lacks gets none.
+/// Assigns each category to as many documents as truly have it, so that F1 equals the break-even
+/// point. A category that the model lacks is never assigned.
 Ragged<std::uint32_t> labels_at_breakeven(const Evaluation& evaluation) {
   std::vector<double> shares;
   for (const double size : evaluation.truth.sizes()) shares.push_back(size / evaluation.documents);
   return assign_proportionally(evaluation.scores, shares);
 }
 
-/// The pairs paper's test, over the categories that have a document in the split.
+/// The pairs paper's t-test of break-even points, over the categories that occur in the split.
 std::optional<TTest> test_breakevens(const Evaluation& a, const Evaluation& b) {
   const auto breakevens = [](const Evaluation& of) {
     std::map<std::string, double> by_name;
@@ -104,7 +104,7 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
 
   const std::int64_t id = id_of(db, model_kind, name);
   if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
-    // Figures that changed unannounced, as with a table of extra features, put the rest in doubt.
+    // The metrics changed though not marked stale (say, by extra features), so mark them all stale.
     if (figures_are_stale(db, name, evaluation.split) == false) mark_evaluations(db, name, true);
     save_evaluation(db, id, evaluation);
     if (!options.folds) {

@@ -14,22 +14,22 @@ struct EvaluateOptions {
 
   OptionList options();
 
-  /// The name that the figures are stored under.
+  /// The split name under which the metrics are stored.
   std::string stored_split() const;
 };
 
-/// Scores a stored model on a split, or cross-validates its recipe, and stores the figures if it
-/// can. A model that has no weights, or has learnt from every split, gives its stored figures.
+/// Evaluates a stored model on a split, or cross-validates its recipe, and saves the metrics if
+/// possible. Returns the stored metrics if the model has no weights or was fitted on every split.
 Evaluation evaluate(Store& store, EvaluateOptions options = {});
 
-/// How often one label was given in place of another. Either may be absent.
+/// How often `predicted` was assigned instead of `category`. Either may be absent.
 struct Confusion {
   std::optional<std::string> category;
   std::optional<std::string> predicted;
   std::int64_t documents;
 };
 
-/// The commonest first.
+/// Sorted by count, descending.
 std::vector<Confusion> confusions_of(const Evaluation& evaluation);
 
 struct CompareOptions {
@@ -56,7 +56,7 @@ std::vector<Comparison> compare(Store& store, const std::string& a, const std::s
 Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
                           const std::string& split);
 
-/// Notes labels that the model could not have given, and figures that rest on few documents.
+/// Warns of labels that the model cannot predict, and of metrics based on few documents.
 void note_caveats(const Evaluation& evaluation);
 
 }  // namespace fstore

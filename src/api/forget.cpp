@@ -17,7 +17,7 @@ namespace {
 
 using Words = std::set<std::string, std::less<>>;
 
-/// The stems of the deleted documents that the store no longer has.
+/// The stems that occurred only in the deleted documents.
 Words lost_stems(Connection& db, const StoredAnalysis& stored, Dataset& deleted) {
   const Corpus& corpus = deleted.corpus(stored.analysis);
   Statement find = db.query("SELECT 1 FROM stems WHERE analysis = ? AND stem = ?");
@@ -28,7 +28,7 @@ Words lost_stems(Connection& db, const StoredAnalysis& stored, Dataset& deleted)
   return lost;
 }
 
-/// Adds the terms that it drops to `lost`.
+/// Drops the feature terms that occurred only in the deleted documents, and adds them to `lost`.
 void drop_feature_terms(Store& store, const StoredAnalysis& stored, Dataset& deleted, Words& lost) {
   for (const std::string& name : feature_sets_of(store.db(), stored.name)) {
     std::set<std::int64_t> dropped;
@@ -47,7 +47,7 @@ void drop_feature_terms(Store& store, const StoredAnalysis& stored, Dataset& del
   }
 }
 
-/// A cell may hold a term, or words as they were written.
+/// A cell may hold either a stemmed term or raw text, so both are checked.
 bool mentions_any(std::string_view cell, const Words& words, AnalyzerPool& pool) {
   const auto is_among = [&](std::string_view word) { return words.contains(word); };
   if (is_among(cell) || std::ranges::any_of(split(cell, " "), is_among)) return true;
@@ -76,7 +76,7 @@ bool may_hold(Connection& db, std::int64_t model_id, const Dataset& deleted, con
       return std::ranges::binary_search(deleted.ids, id);
     };
     if (std::ranges::any_of(model->training_ids().all(), is_deleted)) return true;
-    // It may have learnt from them under other ids.
+    // The model may have been trained on the same texts under other ids.
     for (const Vocabulary::Source& source : model->vocabulary().sources()) {
       for (const std::string& stem : lost) {
         if (source.stems.find(stem) != not_found) return true;
@@ -84,7 +84,7 @@ bool may_hold(Connection& db, std::int64_t model_id, const Dataset& deleted, con
     }
     return false;
   } catch (const Error&) {
-    return true;  // a damaged model cannot say, and must not stand in the way
+    return true;  // assume the worst of a damaged model, but do not block the removal
   }
 }
 
@@ -103,7 +103,8 @@ void name_models(Store& store, const Dataset& deleted, const Words& lost) {
 void forget_documents(Store& store, Dataset& documents) {
   Connection& db = store.db();
   const std::vector<StoredAnalysis> analyses = all_analyses(db);
-  for (const StoredAnalysis& stored : analyses) documents.corpus(stored.analysis);  // while it can
+  // Cache the documents' stems before their rows are deleted.
+  for (const StoredAnalysis& stored : analyses) documents.corpus(stored.analysis);
 
   remove_documents(db, documents.ids);
   refresh(db);

@@ -4,9 +4,9 @@
 
 namespace fstore {
 
-/// Deletes the documents, and the stems, feature terms and experiment results that hold words
-/// which only they had. A model never changes, so those that learnt from them are named instead.
-/// Only `Store::compact` then wipes the bytes.
+/// Deletes the documents, and any stems, feature terms and experiment results with words that occur
+/// only in them. Models are immutable, so a note names the models trained on the documents. The
+/// deleted bytes stay in the file until `Store::compact`.
 void forget_documents(Store& store, Dataset& documents);
 
 }  // namespace fstore

@@ -22,7 +22,7 @@ bool has_users_triggers(Connection& db) {
       .has_value();
 }
 
-/// New rows are dealt with here, so checking and logging each would be wasted.
+/// Turns off foreign keys, and optionally triggers. Ingest checks and indexes new rows itself.
 class WithoutChecks {
  public:
   WithoutChecks(Connection& db, bool with_triggers) : db_(db) { set(with_triggers, false); }
@@ -37,7 +37,7 @@ class WithoutChecks {
   Connection& db_;
 };
 
-/// Reads on this thread while another writes the batch before.
+/// Reads a batch on this thread while another thread writes the previous batch.
 DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::string>& paths,
                                         const IngestOptions& options, Summariser& summariser) {
   constexpr std::size_t batch_bytes = 1 << 20;
@@ -137,7 +137,7 @@ OptionList IngestOptions::options() {
 IngestResult ingest(Store& store, const std::vector<std::string>& paths,
                     const IngestOptions& options) {
   Connection& db = store.db();
-  // The analysis comes first, because labels are folded by its casing.
+  // Create the analysis first, because its casing rules are used to case-fold the labels.
   if (options.check_analysis || all_analyses(db).empty()) {
     add_analysis(db, "default", options.analysis);
   }

@@ -10,11 +10,11 @@ namespace fstore {
 struct IngestOptions {
   ReadOptions read;
   bool update = false;
-  bool dry_run = false;  // roll the store back, and only tell what would be stored
+  bool dry_run = false;  // report what would be stored, then roll back
   bool restore_removed = false;
   std::string prefix;
-  AnalysisOptions analysis;     // of a new store's analysis `default`
-  bool check_analysis = false;  // refuse a store whose `default` is another
+  AnalysisOptions analysis;     // for the analysis `default` of a new store
+  bool check_analysis = false;  // throw if the store's `default` differs from `analysis`
 
   OptionList options();
 };

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::int64_t fewest_to_judge = 20;
 
-/// One doubt of each kind at most.
+/// Warnings about suspicious category names, at most one of each kind.
 std::vector<std::string> doubts_about(const CategoryNames& categories) {
   const auto& names = categories.by_folded();
   const auto is_category = [&](std::string_view name) { return names.contains(trim(name)); };
@@ -71,7 +71,7 @@ IngestSummary Summariser::finish() {
   IngestSummary summary{columns_};
   CategoryNames now(db_);
   std::map<std::string_view, std::size_t> counts;
-  // A row that was passed over may name a category that the store does not have.
+  // A skipped row may name a category that the store does not have.
   CategoryNames spellings(db_);
   for (const auto& [label, count] : counts_) counts[spellings.spelling(label)] += count;
   for (const auto& [name, count] : counts) {

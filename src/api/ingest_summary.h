@@ -10,29 +10,29 @@
 
 namespace fstore {
 
-/// What `ingest` understood of its input.
+/// How `ingest` interpreted its input.
 struct IngestSummary {
   struct Category {
     std::string name;  // as the store spells it
     std::size_t documents = 0;
   };
 
-  std::vector<ColumnNames> columns;         // each different choice that the files led to
-  std::vector<Category> categories;         // those of the input, the largest first
+  std::vector<ColumnNames> columns;         // each distinct choice of columns among the files
+  std::vector<Category> categories;         // in the input, largest first
   std::vector<std::string> new_categories;  // empty if the store had none before
-  std::vector<std::string> doubts;          // about categories that look like slips in the file
+  std::vector<std::string> doubts;          // warnings of categories that look like mistakes
   std::size_t stored_categories = 0;        // of the whole store
 };
 
-/// Watches the records go by. Make it before they are written, and finish it after.
+/// Collects the summary. Construct it before the records are written, and call `finish` after.
 class Summariser {
  public:
   explicit Summariser(Connection& db);
 
   void add(const Record& record);
 
-  /// Throws if the store's labels cannot be meant: from 20 documents up, if all have the same
-  /// labels or nearly each has a category to itself.
+  /// Throws if the labels are implausible: there are at least 20 documents, and either all have the
+  /// same labels or nearly every document has its own category.
   IngestSummary finish();
 
  private:

@@ -22,7 +22,7 @@ std::string draft_suffix() { return fmt::format(".{}.draft", getpid()); }
 
 bool is_database(const std::string& path, const std::string& store_path) {
   std::error_code ignored;
-  // The store is not opened, because closing it again would drop this process's locks on it.
+  // Do not open the store's file: closing it would drop this process's locks on it.
   if (fs::equivalent(path, store_path, ignored)) return true;
   if (!fs::is_regular_file(path, ignored)) return false;
   std::string header(15, '\0');

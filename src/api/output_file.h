@@ -8,26 +8,26 @@
 
 namespace fstore {
 
-/// The reader of a pipe has gone, as `head` does.
+/// Thrown when the reader of a pipe, such as `head`, has exited.
 struct OutputClosed : std::exception {};
 
-/// A file that appears whole or not at all: it is written under another name, and renamed by
-/// `finish`. It replaces an ordinary file, but never a database or a database's journal.
+/// A file that is written atomically: the bytes go to a draft file, which `finish` renames. It may
+/// replace an ordinary file, but never a database or a database's journal.
 class OutputFile {
  public:
   /// A pipe or a device is written directly, and "-" is standard output.
   OutputFile(const std::string& path, const std::string& store_path);
   ~OutputFile();
 
-  /// Throws if it would replace a file that has content and, by its name, is of another kind.
-  /// `extensions` has spaces between them, as ".html .htm".
+  /// Throws if the target is a non-empty file whose extension is not among `extensions`, which are
+  /// separated by spaces, as in ".html .htm".
   void replace_only(std::string_view extensions) const;
 
   /// A terminal gets each line in its `printable` form. Anything else gets the exact bytes.
   void write(std::string_view bytes);
   void flush();
 
-  /// Makes the bytes durable. Of several files, close all before finishing any.
+  /// Syncs the bytes to disk. When writing several files, close all before finishing any.
   void close();
   void finish();
 
@@ -43,11 +43,11 @@ class OutputFile {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
-/// Deletes the drafts that this process has open. They stay open across `exec`.
+/// Deletes the draft files that this process has open. Their descriptors survive `exec`.
 void discard_drafts();
 
-/// With control characters and bytes that are not UTF-8 written as escapes, so that a terminal
-/// shows the text and obeys none of it.
+/// Escapes control characters and invalid UTF-8, so that a terminal displays the text and does not
+/// interpret any of it as a command.
 std::string printable(std::string_view text);
 
 }  // namespace fstore

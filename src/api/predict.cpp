@@ -14,7 +14,7 @@ namespace fstore {
 
 namespace {
 
-/// Saved labels are the model's own, so that they agree with its figures.
+/// Saved labels must follow the model's own decision rule, so that they agree with its metrics.
 void require_own_labels(Connection& db, const PredictOptions& options) {
   if (const StringMap others = format_options(options.labels); !others.empty())
     fail("--save keeps the model's own labels; leave out --{}, or --save", others.begin()->first);
@@ -25,8 +25,8 @@ void require_own_labels(Connection& db, const PredictOptions& options) {
         "--split");
 }
 
-/// Scores one batch on other threads while the next is read. A few texts that come at once read
-/// only the parts of the model that they need, inside the store's transaction.
+/// Scores one batch on other threads while the next is read. For a small input that arrives at
+/// once, only the needed parts of the model are loaded, inside the store's transaction.
 class RecordPredictor {
  public:
   RecordPredictor(Store& store, const Model& model, const LabelOptions& options,
@@ -52,7 +52,7 @@ class RecordPredictor {
     hand_over(scored, labelled);
   }
 
-  /// Reads the rest of the model, so that the store is needed no more.
+  /// Loads the rest of the model, so that the store's lock can be released.
   void release_store() {
     if (std::exchange(released_, true)) return;
     model_.parts().fetch_all();
@@ -77,7 +77,7 @@ class RecordPredictor {
       const auto reading = released_ ? nullptr : store_.session().reading_models();
       labelled_ = label(filling_);
     }
-    store_.commit();  // the output may be slow too
+    store_.commit();  // release the lock, since writing the output may block
     hand_over(std::exchange(filling_, {}), labelled_);
     bytes_ = 0;
   }
@@ -106,7 +106,7 @@ class RecordPredictor {
   std::vector<Prediction> labelled_;
   std::size_t bytes_ = 0;
   Progress progress_{"labelling documents"};
-  Background background_;  // last, so that it stops before what it uses is gone
+  Background background_;  // declared last, so that it stops before other members are destroyed
 };
 
 }  // namespace
@@ -130,7 +130,7 @@ void predict_files(Store& store, const std::vector<std::string>& paths,
                    const std::function<void()>& idle) {
   if (options.save) fail("--save is for stored documents; add --split or --where");
   const std::shared_ptr<Model> model = open_model(store, options.model);
-  // The model keeps what it reads, and fresh memory for SQLite's cache costs more than it saves.
+  // The model caches what it reads, so a large SQLite cache would cost more than it saves.
   store.db().run("PRAGMA cache_size = 16");
   ColumnNames columns = load_column_names(store.db());
   RecordPredictor predictor(store, *model, options.labels, take);
@@ -172,7 +172,7 @@ void predict_stored(Store& store, const PredictOptions& options,
     }
   };
   if (options.save) {
-    // This is a pass of its own, so that nothing is lost if the output is cut short.
+    // Save in a separate pass, so that nothing is lost if the output is closed early.
     const std::int64_t id = id_of(db, model_kind, model_named(db, options.model));
     each_batch([&](auto ids, const Scores& scores) {
       save_predictions(db, id, *model, ids, scores, model->assign_all(scores));

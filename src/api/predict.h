@@ -12,19 +12,19 @@ struct PredictOptions {
   LabelOptions labels;
   std::optional<std::string> where;
   bool save = false;
-  ReadOptions read;  // its `split` chooses stored documents
+  ReadOptions read;  // `read.split` selects stored documents
 
   OptionList options();
   DocumentChoice stored_documents() const;
 };
 
-/// Is handed each document with its prediction, in order, on the calling thread.
+/// A callback that receives each document with its prediction, in order, on the calling thread.
 template <class Document>
 using TakePrediction = std::function<void(const Document&, const Prediction&, const Model&)>;
 
-/// Labels the documents of files as they are read. "-" is standard input. Before each wait for
-/// input, `take` has had every document so far and `idle` is called. The model stays the same to
-/// the end, whatever happens to the store, and no lock is held during a wait.
+/// Predicts for the documents of files as they are read. "-" is standard input. Before each wait
+/// for input, all documents so far are passed to `take` and `idle` is called. No lock is held
+/// during a wait, and later changes to the store do not affect the model.
 void predict_files(Store& store, const std::vector<std::string>& paths,
                    const PredictOptions& options, const TakePrediction<Record>& take,
                    const std::function<void()>& idle = {});

@@ -25,7 +25,7 @@ struct RankOptions {
 
   OptionList options();
 
-  /// Turns `limit_like` into a limit, given a way to get the feature set of a name.
+  /// Turns `limit_like` into a limit. `feature_set` looks up a feature set by name.
   void resolve_limit(const std::function<FeatureSet(const std::string&)>& feature_set);
 };
 
@@ -34,19 +34,18 @@ struct Ranking {
   std::vector<std::string> more_columns;  // the names of each term's `more`
 };
 
-/// Selecting takes more terms by default, and for novelty follows the pairs paper's procedure.
+/// `selecting` has a higher default limit, and for novelty follows the pairs paper's procedure.
 enum class RankFor { listing, selecting };
 
-/// Runs the query of queries/ that the options call for, on those documents. Call `resolve_limit`
-/// first.
+/// Ranks the terms of `training` with the matching query of queries/. Call `resolve_limit` first.
 Ranking rank_terms(Connection& db, Session& session, const std::shared_ptr<Dataset>& training,
                    const RankOptions& options, RankFor purpose);
 
-/// Whether a term that a measure ranked for one category is commoner inside it than outside.
+/// Whether a term ranked for one category is more frequent inside that category than outside.
 bool leans_for(const RankedTerm& term, const Labels& training,
                const std::vector<std::uint32_t>& sizes);
 
-/// Numbers the terms from 1 within each category, or among those with none.
+/// Assigns ranks from 1 within each category. Terms with no category form one group.
 void number_ranks(std::vector<RankedTerm>& terms);
 
 struct TopTerms : Ranking {

@@ -10,7 +10,7 @@ namespace fstore {
 
 namespace {
 
-/// What was made from it, and so could not be made again or verified without it.
+/// The objects made from the named one, which could not be refitted or verified without it.
 std::vector<std::string> dependants_of(Connection& db, const NamedKind& kind,
                                        const std::string& name) {
   std::set<std::string> names;
@@ -50,7 +50,7 @@ std::vector<Removed> remove_named(Connection& db, const RemoveOptions& options) 
   if (options.experiment) {
     const std::vector<Run> made = delete_experiment(db, *options.experiment);
     removed.push_back({"experiment", options.experiment});
-    // Models come last among runs, and nothing is made from one.
+    // Go in reverse, so that models, on which nothing depends, are removed before their inputs.
     for (auto run = made.rbegin(); run != made.rend(); ++run) {
       const NamedKind& kind = named_kind(run->kind);
       if (dependants_of(db, kind, run->name).empty()) erase(kind, run->name);

@@ -20,11 +20,10 @@ struct Removed {
 
 struct RemoveResult {
   std::vector<Removed> removed;
-  bool wiped = true;  // whether the file is sure to keep none of their bytes
+  bool wiped = true;  // whether the removed bytes are certain to be gone from the file
 };
 
-/// Removes the documents with those keys, or what the options name, and commits. Then it
-/// writes the file afresh.
+/// Removes the documents with these keys, or what the options name, then commits and compacts.
 RemoveResult remove(Store& store, const std::vector<std::string>& keys,
                     const RemoveOptions& options);
 

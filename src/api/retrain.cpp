@@ -24,7 +24,7 @@ class Retrainer {
 
     const std::optional<Request> request = request_for(db_, kind.noun, name);
     at_place(fmt::format("the {} '{}'", kind.noun, name), [&] { make(kind, run); });
-    if (request) save_request(db_, run_of(db_, kind, name), *request);  // its experiment keeps it
+    if (request) save_request(db_, run_of(db_, kind, name), *request);  // keep its experiment
     made.push_back({kind.noun, name});
   }
 

@@ -11,9 +11,9 @@ struct RetrainOptions {
   OptionList options();
 };
 
-/// Makes stale feature sets and models again, with the options that made them. A model that is
-/// named is made again even if it is not stale, after its stale feature sets, and no other is.
-/// Returns what was made, in order.
+/// Refits stale feature sets and models with their original options. If `options.model` is set,
+/// only that model is refitted, stale or not, after any stale feature sets that it uses. Returns
+/// what was refitted, in order.
 std::vector<RunInput> retrain(Store& store, const RetrainOptions& options = {});
 
 }  // namespace fstore

@@ -9,8 +9,9 @@ namespace fstore {
 
 namespace {
 
-/// The fs_ statistics count a fold's own documents, but the tables stay whole. This goes by the
-/// query's program, because an authorizer is not told of columns that only a USING names.
+/// Prevents leakage: fs_ statistics are limited to a fold's training documents, but plain tables
+/// are not. Inspects the bytecode, because an authorizer is not told of columns named only in
+/// USING.
 void refuse_held_out_labels(Connection& db, const Statement& query) {
   Statement from_labels = db.query(
       "SELECT tbl_name FROM sqlite_schema WHERE rootpage = ? AND tbl_name IN "
@@ -54,7 +55,7 @@ std::vector<RankedTerm> read_terms(Statement& query, Fields usual_fields) {
   return terms;
 }
 
-/// A set that is not ranked would silently pass over the options of ranking.
+/// --union and --query do not rank terms, and would otherwise ignore the ranking options silently.
 void refuse_unused_options(const SelectOptions& options) {
   if (options.union_of && options.query) fail("pass only one of --union and --query");
   if (!options.union_of && !options.query) return;
@@ -72,12 +73,12 @@ void drop_repeats(std::vector<RankedTerm>& terms) {
   });
 }
 
-/// Chooses feature sets from some documents: the training split, or the other folds of it.
+/// Selects feature sets on the training split or, in cross-validation, on a fold's training part.
 struct Selector {
   Store& store;
   std::shared_ptr<Dataset> training;
   bool in_fold;
-  std::set<std::string> open;  // the sets being chosen, so that one made from itself is no loop
+  std::set<std::string> open;  // the sets being selected, to detect a set made from itself
 
   FeatureSet named(const std::string& name) {
     if (!in_fold) return load_feature_set(store.db(), name);

@@ -14,13 +14,13 @@ struct SelectOptions {
   OptionList options();
 };
 
-/// Chooses terms from the training split, and stores them in place of any set of that name.
+/// Selects terms from the training split, and stores them, replacing any feature set of that name.
 FeatureSet select_features(Store& store, const std::string& name, SelectOptions options = {});
 
-/// The store's analyses, and its feature sets as they are stored.
+/// A catalog of the stored analyses and feature sets.
 Catalog stored_catalog(Store& store);
 
-/// The same for cross-validation: each feature set is chosen again from the fold's own documents.
+/// A catalog for cross-validation, which reselects each feature set on a fold's training documents.
 Catalog fold_catalog(Store& store);
 
 }  // namespace fstore

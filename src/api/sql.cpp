@@ -16,8 +16,8 @@ namespace fstore {
 
 namespace {
 
-/// While it lives, it sees each thing that a statement being prepared would do: SQLite's code for
-/// the action, what it acts on, and the view or trigger that it comes from. It forbids nothing.
+/// While in scope, reports each action of a statement being prepared: SQLite's action code, the
+/// object acted on, and the view or trigger that causes the action. It never denies an action.
 class Authorizer {
  public:
   using See = std::function<void(int action, std::string_view object, std::string_view origin)>;
@@ -45,7 +45,7 @@ class Authorizer {
 struct ScriptStep {
   std::string sql;
   bool writes;
-  bool needs_refresh;  // whether it could notice that derived data lags behind the script's edits
+  bool needs_refresh;  // whether it may read derived data that earlier edits made stale
 };
 
 /// What a statement does, apart from the store's own triggers.
@@ -69,13 +69,13 @@ struct Actions {
     calls_fstore |= action == SQLITE_FUNCTION && object.starts_with("fs_");
   }
 
-  /// A run of plain edits is refreshed once, because a refresh can cost a pass over the store.
+  /// Consecutive plain edits share one refresh, because a refresh can scan the whole store.
   bool needs_refresh() const {
     return calls_fstore || (selects && (reads_other_tables || !edits_collection));
   }
 };
 
-/// Passes over BEGIN and COMMIT, because the whole script is one transaction already.
+/// Skips BEGIN and COMMIT, because the whole script is one transaction already.
 std::optional<ScriptStep> next_statement(Connection& db, std::string_view& script) {
   while (true) {
     Actions actions;
@@ -97,7 +97,7 @@ std::optional<ScriptStep> next_statement(Connection& db, std::string_view& scrip
 
 void run_sql(Store& store, std::string_view script, const SqlParameters& parameters,
              RowSink& rows) {
-  // Only the last result is shown, and one that follows a write only once that is committed.
+  // Only the last result is shown. If the script writes, that result is held until the commit.
   Table last;
   bool wrote = false;
   std::set<std::string> unused;

@@ -17,7 +17,7 @@ std::optional<std::string_view> built_in_query(std::string_view name);
 /// A row for each split, analysis, feature set and model.
 Table describe_store(Store& store);
 
-/// How far phrases get among the best terms of a feature set, for each of the sizes.
+/// The share of phrases among a feature set's top k terms, for each k in `sizes`.
 Table judge_feature_set(Store& store, const std::string& name,
                         const std::vector<std::int64_t>& sizes);
 

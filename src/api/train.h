@@ -6,7 +6,7 @@
 
 namespace fstore {
 
-/// What the run of a stored model records.
+/// The options that are recorded with a stored model.
 struct ModelRun {
   Recipe recipe;
   bool all = false;
@@ -27,12 +27,12 @@ struct TrainResult {
   Evaluation evaluation;  // on the test split, or else on held-out training documents
 };
 
-/// Fits a model on the training split, scores it, and stores it in place of any of that name.
+/// Fits a model on the training split, evaluates it, and stores it, replacing any of that name.
 TrainResult train(Store& store, const TrainOptions& options = {});
 
 Option model_name_option(std::string& name);
 
-/// A stored model, with a note if it is older than its data.
+/// Loads a stored model, and warns if its data has changed since it was fitted.
 std::shared_ptr<Model> open_model(Store& store, const std::string& name);
 
 }  // namespace fstore

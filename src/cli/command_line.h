@@ -23,7 +23,7 @@ struct CommonOptions {
 /// "--name", or "-n,--name" if it has a short form.
 std::string flags_of(const Option& option);
 
-/// With its default.
+/// The option's help text, including its default value.
 std::string help_of(const Option& option);
 
 struct Command {
@@ -34,11 +34,11 @@ struct Command {
   StringMap common;
 };
 
-/// None if the line only asked for help or the version, which this has printed. Throws if the line
-/// is wrong.
+/// Prints the help or the version and returns nothing, if the command line asks for either. Throws
+/// on a usage error.
 std::optional<Command> parse_command_line(int count, const char* const* words);
 
-/// Runs the line, reports any failure, and returns the exit status.
+/// Runs the command, reports any failure, and returns the exit status.
 int run_command_line(int count, const char* const* words);
 
 }  // namespace fstore

@@ -51,12 +51,12 @@ void undo_on_interrupt(const std::string& store_path) {
   struct sigaction action {};
   action.sa_handler = start_again;
   sigemptyset(&action.sa_mask);
-  // The new image inherits the mask, so a second Ctrl-C cannot cut the tidying short.
+  // The new image inherits the mask, so a second Ctrl-C cannot interrupt the recovery.
   for (const int signal : signals) sigaddset(&action.sa_mask, signal);
   for (const int signal : signals) {
     struct sigaction inherited {};
     sigaction(signal, nullptr, &inherited);
-    if (inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // as under nohup
+    if (inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // respect nohup
   }
 }
 

@@ -8,7 +8,7 @@ namespace fstore {
 
 namespace {
 
-/// Text that troff prints as it is, even at the start of a line.
+/// Escapes text so that troff prints it literally, even at the start of a line.
 std::string troff(std::string_view text) {
   std::string escaped = replace_all(replace_all(text, "\\", "\\e"), "-", "\\-");
   escaped = replace_all(escaped, "|", "|\\:");  // a long list of choices may break there

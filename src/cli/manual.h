@@ -2,7 +2,7 @@
 
 #include <string>
 
-// Both are made from the verbs' declarations, so they cannot fall behind.
+// Both are generated from the verbs' declarations, so they are always up to date.
 
 namespace fstore {
 

@@ -32,13 +32,13 @@ void add_details(CLI::App& app, const Verb& verb, Command& command) {
   app.footer(fmt::format("Example:\n  {}", verb.example));
   app.add_option("DB", command.store, "The store, an SQLite file")->required()->type_name("");
   for (const Verb::Argument& argument : verb.arguments) {
-    // Taken as they come, because CLI11 would read "[a,b]" as a list.
+    // Collect the raw words, because CLI11 would parse "[a,b]" as a list.
     CLI::Option* added = app.add_option_function<std::string>(
         std::string(argument.name), [](const std::string&) {}, std::string(argument.help));
     added->required(argument.required)->type_name("")->each([&](const std::string& word) {
       command.arguments.push_back(word);
     });
-    // Without its lists, CLI11 gives a positional only as many words as it expects at least.
+    // With list parsing off, CLI11 gives a positional only its minimum number of words.
     if (argument.repeats) added->take_all()->expected(1 << 20, -1);
   }
   add_options(app, verb.options, command.options, "Options");

@@ -44,7 +44,7 @@ class JsonPrinter : public Printer {
     flush_if_full();
   }
 
-  /// Ends the line, for a program that reads by lines. The comma then starts the next one.
+  /// Ends the line for line-buffered readers. The separating comma then starts the next line.
   void flush() override {
     if (std::exchange(line_open_, false)) out_ += '\n';
     Printer::flush();

@@ -14,7 +14,7 @@ enum class Format { table, json, jsonl, csv };
 /// Prints rows on standard output as they come.
 class Printer : public RowSink {
  public:
-  /// Ends the result and flushes it. Throws if it could not all be written.
+  /// Ends the result and flushes it. Throws on a write error.
   virtual void finish() { flush(); }
   void flush() override;
 
@@ -31,7 +31,7 @@ class Printer : public RowSink {
 std::unique_ptr<Printer> make_printer(Format format);
 std::unique_ptr<Printer> make_table_printer();
 
-/// A list's items have `separator` between them. Reals are exact unless `digits` limits them.
+/// Joins a list's items with `separator`. Reals have full precision unless `digits` is given.
 std::string cell_text(const Value& value, std::string_view separator, int digits = 0);
 
 }  // namespace fstore

@@ -26,7 +26,6 @@ Format format_of(const CommonOptions& common) {
   return common.json ? Format::json : Format::table;
 }
 
-/// Returns the exit status.
 int run(const Command& command) {
   const Verb& verb = command.verb;
   parse_options(verb.options, command.options);
@@ -36,7 +35,7 @@ int run(const Command& command) {
 
   undo_on_interrupt(command.store);
 
-  // What a writing verb has to say is true only once it has committed.
+  // A writing verb's rows and notes are held back, because they are true only after the commit.
   const bool held_back = settings.access != Access::read;
   Table result;
   std::vector<std::string> notes;
@@ -62,7 +61,7 @@ int run(const Command& command) {
 
 int run_command_line(int count, const char* const* words) {
   finish_interrupt(count, words);
-  // As errors rather than signals, these leave no journal behind.
+  // Ignored, these signals become write errors, so the store rolls back and leaves no journal.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::optional<Command> command;
@@ -78,7 +77,7 @@ int run_command_line(int count, const char* const* words) {
   } catch (const std::bad_alloc&) {
     say(std::string(out_of_resources));
   } catch (const std::exception& error) {
-    // oneTBB has no type of its own for a thread that it could not start.
+    // oneTBB has no specific exception type for a failure to start a thread.
     const std::string_view message = error.what();
     say(std::string(message.starts_with("pthread_create") ? out_of_resources : message));
   }

@@ -1,4 +1,4 @@
-// Results for a person to read.
+// Prints results as aligned tables.
 
 #include <unicode/uchar.h>
 
@@ -13,7 +13,7 @@ namespace fstore {
 
 namespace {
 
-/// The columns of a terminal that the text takes.
+/// The text's display width in terminal columns.
 std::size_t width_of(std::string_view text) {
   std::size_t width = 0;
   for (std::size_t at = 0; at < text.size();) {
@@ -61,10 +61,10 @@ class TablePrinter : public Printer {
   }
 
  private:
-  static constexpr std::size_t lines_held = 2000;  // to learn the widths from
+  static constexpr std::size_t lines_held = 2000;  // buffered to measure the column widths
   static constexpr std::size_t widest_aligned = 80;
 
-  /// One wide row reads better as a line for each column.
+  /// Transposes a single wide row, which reads better with one line for each column.
   void turn_on_its_side() {
     const auto lines = std::exchange(lines_, {});
     widths_.assign(2, 0);

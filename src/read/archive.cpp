@@ -18,7 +18,7 @@ namespace fstore::reading {
 
 namespace {
 
-/// libarchive gives names in the thread's locale, and loses those that it cannot hold.
+/// libarchive converts names to the thread's locale, and loses names that the locale cannot encode.
 class Utf8Locale {
  public:
   Utf8Locale() {
@@ -109,13 +109,13 @@ class Archive {
 
   std::size_t layers() const { return archive_filter_count(handle_.get()) - 1; }
 
-  /// Reads on past a tar file's end mark, to the checksum of the compression around it.
+  /// Reads past a tar file's end marker, so that the checksum of its compression is verified.
   void finish() {
     while (bytes_.read(buffer_.data(), buffer_.size()) > 0) {
     }
   }
 
-  /// Null after the last.
+  /// Returns null after the last entry.
   archive_entry* next() {
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(handle_.get(), &entry);

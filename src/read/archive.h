@@ -9,15 +9,15 @@
 
 namespace fstore::reading {
 
-/// Told by the first bytes, never by the name.
+/// Decided by the first bytes, never by the file name.
 bool is_archive(Input& bytes);
 
-/// The content inside any layers of gzip, zstd, xz and bzip2. Adds each to `wrappers`, with an
-/// archive inside them, and throws if that makes too many. `expansion` must outlive the result.
+/// Decompresses any layers of gzip, zstd, xz and bzip2. Adds their number to `wrappers`, plus one
+/// for an archive inside, and throws if there are too many. `expansion` must outlive the result.
 Input decompress(Input bytes, std::size_t& wrappers, Expansion& expansion);
 
-/// The files of a tar or zip stream. Their content waits in one unnamed temporary file, so that
-/// they can be read in the order of their names; nothing is ever written under a member's own name.
+/// The files of a tar or zip stream. Their content is spooled to one unnamed temporary file, so
+/// that they can be read in name order. Nothing is ever written to a path that the archive names.
 std::vector<File> unpack(Input bytes, Expansion& expansion);
 
 }  // namespace fstore::reading

@@ -15,7 +15,7 @@ namespace {
 using Choice = std::vector<Column>;
 using Test = std::function<bool(const Column&)>;
 
-/// No column's name is longer, which saves folding whole documents.
+/// Longer cells are not treated as names, which avoids case-folding whole documents.
 constexpr std::size_t max_name_bytes = 200;
 
 std::string normal(std::string_view name) {
@@ -26,14 +26,14 @@ struct Role {
   std::string_view option;
   std::string Settings::*given;
   Choice Columns::*found;
-  std::string_view plain_names;  // these win over the other names
+  std::string_view plain_names;  // these take priority over `other_names`
   std::string_view other_names;
 
   bool goes_by(std::string_view name) const {
     return is_one_of(normal(name), plain_names) || is_one_of(normal(name), other_names);
   }
 
-  /// As `airline_sentiment` and `data.text` do.
+  /// Whether any word of the name suggests this role, as in `airline_sentiment` or `data.text`.
   bool is_hinted_by(std::string_view name) const {
     return std::ranges::any_of(words_of(name, "."), [&](auto& word) { return goes_by(word); });
   }
@@ -59,7 +59,7 @@ bool is_categorical(const Column& column) {
   return column.holds == Holds::flags || column.holds == Holds::categories;
 }
 
-/// Years and users' numbers repeat as categories do, so only their names give them away.
+/// Years and user ids repeat like categories, so only the column's name can tell them apart.
 bool is_named_as_id_or_date(const Column& column) {
   return column.name.empty() || std::ranges::any_of(words_of(column.name, ".:"), [](auto& word) {
            return is_one_of(word, "id idx index unnamed date time timestamp year month day");
@@ -143,7 +143,7 @@ class Finder {
     return passing;
   }
 
-  /// The value of an option that names these columns: by number, where a name would not do.
+  /// The option value that selects these columns. Uses a number where a name would be ambiguous.
   std::string value_for(std::span<const Column> columns) const {
     Cells words;
     for (const Column& column : columns) {
@@ -156,7 +156,7 @@ class Finder {
     return join(words, ",");
   }
 
-  /// Takes the only candidate for a role that is still open. Among several it never guesses.
+  /// Fills an unassigned role if there is exactly one candidate. Never guesses among several.
   void settle(const Role& role, const std::vector<Choice>& candidates) {
     if (!is_open(role) || candidates.empty()) return;
     if (candidates.size() == 1) {
@@ -169,7 +169,7 @@ class Finder {
     }
   }
 
-  /// Each free column that passes, as a candidate by itself.
+  /// Makes a one-column candidate of each unassigned column that passes the test.
   std::vector<Choice> each(const Test& test) const {
     std::vector<Choice> candidates;
     for (const Column& column : all_) {
@@ -184,7 +184,7 @@ class Finder {
     return where([&](const Column& column) { return normal(column.name) == normal(name); });
   }
 
-  /// The columns that a name, a number or a list of them gives. None unless each gives just one.
+  /// Resolves a list of names or numbers. Returns none unless each matches exactly one column.
   Choice listed(const std::string& value, bool by_number) const {
     Choice columns;
     for (const std::string_view name :
@@ -226,7 +226,7 @@ class Finder {
     return {};
   }
 
-  /// The columns with a plain name for the role, or else those with another usual name that `fit`.
+  /// The columns with one of the role's `plain_names`, or else with `other_names` that pass `fits`.
   std::vector<Choice> usual(const Role& role, const Test& fits) const {
     auto plain =
         each([&](auto& column) { return is_one_of(normal(column.name), role.plain_names); });
@@ -241,7 +241,7 @@ class Finder {
     };
     std::size_t most_bytes = 0;
     for (const Choice& choice : each(is_words)) most_bytes = std::max(most_bytes, choice[0].bytes);
-    // A name alone does not make the text of a column of codes that stands beside one of words.
+    // A column of codes is not chosen as the text by its name alone if another column holds words.
     auto by_name = usual(text_role, [&](auto& column) {
       return most_bytes == 0 || is_words(column) || 3 * column.bytes > most_bytes ||
              column.filled == 0;
@@ -338,7 +338,7 @@ class Finder {
   Columns found_;
 };
 
-/// Whether the role's option, the store's memory or custom gives it a column of this name.
+/// Whether the name matches the role's option, a remembered column or a conventional name.
 bool is_called(const Role& role, std::string_view name, const Settings& settings) {
   const auto starts = [&](std::string_view value) {
     return normal(name) == normal(value) || normal(name) == normal(split(value, ",")[0]);

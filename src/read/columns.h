@@ -11,15 +11,15 @@
 
 namespace fstore::reading {
 
-/// Which columns hold what. Only `text` and `label` can have several.
+/// The columns chosen for each role. Only `text` and `label` can have several.
 struct Columns {
   std::vector<Column> text, title, label, id, split;
-  std::vector<Column> verdict;      // Prodigy's accept, reject or ignore; it is among `others` too
-  std::vector<std::size_t> others;  // their positions
+  std::vector<Column> verdict;      // Prodigy's accept, reject or ignore; also listed in `others`
+  std::vector<std::size_t> others;  // positions of the columns with no role
   ColumnNames names;
 };
 
-/// The columns cannot be told. `remedy` holds options that may tell them, not yet tried.
+/// Thrown when the columns cannot be inferred. `remedy` holds untested options that may help.
 struct Doubt : Error {
   Doubt(const std::string& message, StringMap options)
       : Error(message), remedy(std::move(options)) {}
@@ -29,17 +29,17 @@ struct Doubt : Error {
 /// How many cells are not blank.
 std::size_t filled(const Cells& cells);
 
-/// Whether a cell is the name that --text gives, or a usual name for the text.
+/// Whether any cell is the name given by --text, or a conventional name for the text column.
 bool names_text(const Cells& cells, const Settings& settings);
 
-/// How many cells are usual names of columns.
+/// How many cells are conventional column names, such as "text" or "label".
 std::size_t usual_names(const Cells& cells);
 
 /// Whether the column is one that `find_columns` may take as the id.
 bool may_be_id(const std::string& name, std::size_t position, const Settings& settings);
 
-/// Chooses by the options, then by the names known from before, then by what the columns hold and
-/// how they are named. `whole` says that no rows follow the sample. Throws `Doubt`.
+/// Chooses columns by the options, then by names remembered from earlier reads, then by their
+/// content and names. `whole` means that the sample has all the rows. Throws `Doubt`.
 Columns find_columns(const Cells& names, std::span<const Row> sample, bool whole, const Sink& sink);
 
 }  // namespace fstore::reading

@@ -95,8 +95,8 @@ RowScan scan_strictly(std::string_view text, bool last, const Dialect& dialect, 
   }
 }
 
-/// Whether `row` spans three lines or more that each have the fields of a row: then two stray
-/// quotes have paired up.
+/// Detects two stray quotes that have paired up: `row` then spans three or more lines, each with
+/// the fields of a whole row.
 bool swallows_rows(std::string_view row, const Dialect& dialect) {
   std::size_t lines = 0;
   std::ptrdiff_t first = 0;
@@ -111,8 +111,8 @@ bool swallows_rows(std::string_view row, const Dialect& dialect) {
   return lines > 2;
 }
 
-/// How many apostrophes a cell starts with, if what follows them looks like a formula, and whether
-/// a later one could close a quotation.
+/// If the cell looks like a formula after its leading apostrophes, returns their number and whether
+/// a later apostrophe could close a quotation.
 std::optional<std::pair<std::size_t, bool>> guards_of(std::string_view cell) {
   const std::size_t count = std::min(cell.find_first_not_of('\''), cell.size());
   if (!looks_like_formula(cell.substr(count))) return std::nullopt;
@@ -163,8 +163,8 @@ bool next_row(Input& text, const Dialect& dialect, Cells& cells) {
 
 std::string guard_formula(std::string cell) {
   const auto guards = guards_of(cell);
-  // One apostrophe before a quotation's end would read back as its start, so a text with none gets
-  // two.
+  // If a later apostrophe could close a quotation, a single guard would be read back as opening it,
+  // so two are added.
   if (guards)
     cell.insert(0, !guards->second || guards->first > 1 ? 1 : 2 - 2 * guards->first, '\'');
   return cell;

@@ -12,9 +12,9 @@ namespace fstore::reading {
 struct Dialect {
   char delimiter = ',';  // '\0' if a row is one field
   char quote = '"';      // '\0' if quotes are ordinary characters
-  char line_end = '\n';  // a CR before an LF belongs to it
+  char line_end = '\n';  // CRLF counts as LF
 
-  /// Whether a row whose quotes make no sense as quoting is read with them as text, as TSV needs.
+  /// Whether quotes are read as plain text in a row where they are malformed. TSV needs this.
   bool lenient = false;
   bool backslashes = false;  // whether a backslash escapes the next character
 };
@@ -25,28 +25,27 @@ enum class RowStatus { complete, cut_short, unclosed_quote, text_after_quote, to
 
 struct RowScan {
   RowStatus status;
-  std::size_t size;  // the row's bytes with its line end, or where the fault is
+  std::size_t size;  // the row's length with its line end, or the offset of the fault
 };
 
-/// Parses the row that `text` starts with, as RFC 4180 has it, except that a quote inside an
-/// unquoted field is text and spaces may stand around a quoted one. `last` says that nothing
-/// follows `text`.
+/// Parses the first row of `text` by RFC 4180, except that a quote inside an unquoted field is
+/// plain text and spaces may surround a quoted field. `last` means that `text` ends the input.
 RowScan scan_row(std::string_view text, bool last, const Dialect& dialect, Cells& cells);
 
 struct BrokenQuotes : Error {
   using Error::Error;
 };
 
-/// Consumes a row. False at the end; throws, with the line, if it is broken.
+/// Consumes a row, or returns false at the end. Throws, with the line number, on a malformed row.
 bool next_row(Input& text, const Dialect& dialect, Cells& cells);
 
-/// The cell as --csv writes it: with a ' in front if a spreadsheet would run it.
+/// Prefixes ' to a cell that a spreadsheet would run as a formula. --csv writes cells this way.
 std::string guard_formula(std::string cell);
 
-/// Undoes `guard_formula`. A ' that opens a quotation is the text's own.
+/// Undoes `guard_formula`. A leading ' that opens a quotation is kept as part of the text.
 void drop_formula_guard(std::string& cell);
 
-/// A spreadsheet would run such a cell, unless it is just a number.
+/// Whether a spreadsheet would run the cell as a formula. A signed number such as -1.5 is safe.
 bool looks_like_formula(std::string_view text);
 
 }  // namespace fstore::reading

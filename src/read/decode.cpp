@@ -32,7 +32,7 @@ void blank_nuls(char* text, std::size_t size) {
   if (std::memchr(text, '\0', size) != nullptr) std::replace(text, text + size, '\0', ' ');
 }
 
-/// Whether the invalid bytes are few beside the valid characters outside ASCII.
+/// Whether invalid bytes are rare compared with valid non-ASCII characters.
 bool has_only_strays(std::string_view bytes) {
   std::size_t valid = 0;
   std::size_t invalid = 0;

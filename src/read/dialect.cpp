@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t sample_rows = 200;
 
-/// Whether the cells could hardly be the pieces of a sentence, such as "Review, please".
+/// Whether the cells are unlikely to be a sentence split at commas, such as "Review, please".
 bool is_clear_header(const Cells& cells) {
   return usual_names(cells) > 1 ||
          std::ranges::none_of(cells, [](auto& cell) { return cell.starts_with(' '); });
@@ -27,7 +27,7 @@ DialectFit measure(std::string_view text, bool last, const Dialect& dialect,
   std::size_t& rows = fit.rows;
   std::size_t clear_width = 0;
   std::size_t header_row = 0;
-  std::size_t fitting = 0;  // under the header
+  std::size_t fitting = 0;  // rows below the header that have its width
   for (Cells cells; !text.empty() && rows < sample_rows;) {
     const RowScan scan = scan_row(text, last, dialect, cells);
     if (scan.status == RowStatus::cut_short) break;
@@ -56,8 +56,8 @@ DialectFit measure(std::string_view text, bool last, const Dialect& dialect,
   return fit;
 }
 
-/// Whether some field holds a quote that no writer who quotes would have left bare, and no field
-/// needs its quotes.
+/// Whether quotes are plain text: some field has a bare quote that a CSV writer would have escaped,
+/// and no field needs quoting.
 bool quotes_are_text(std::string_view text, bool last, const Dialect& dialect) {
   bool bare = false;
   for (Cells cells, literal; !text.empty();) {
@@ -102,13 +102,13 @@ DialectFit fit_dialect(Input& text, const Settings& settings, char usual) {
     for (const char quote : {settings.quote.value_or('"'), settings.quote.value_or('\'')}) {
       if (rank(best) == std::pair(true, 1.0)) break;
       const DialectFit fit = fit_with(delimiter, quote);
-      // A few stray rows are no reason to believe in an unusual dialect.
+      // An unusual dialect needs stronger evidence than a few rows.
       const bool unusual =
           (quote == '\'' && !settings.quote) || (delimiter == '|' && !fit.has_header);
       const bool believable =
           !unusual || fit.regularity > 0.95 || is_all_in_apostrophes(sample, fit.dialect);
       if (!believable || rank(fit) <= rank(best)) continue;
-      // Apostrophes must explain something, not merely hide a broken double quote.
+      // Accept ' as the quote only if it beats no quoting; it may just hide a broken double quote.
       if (quote != '\'' || settings.quote || rank(fit) > rank(fit_with(delimiter, '\0')))
         best = fit;
     }

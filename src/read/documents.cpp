@@ -42,7 +42,7 @@ void emit(const std::vector<const Placed*>& copies, std::string text, const Sink
   sink.emit(std::move(record), 0);
 }
 
-/// Holds one text at a time, at the price of reading some twice.
+/// Keeps only one text in memory at a time, at the cost of reading some files twice.
 void read_namesakes(std::span<const Placed> files, Expansion& expansion, const Sink& sink) {
   std::vector<std::vector<const Placed*>> documents;
   std::map<std::pair<std::uint64_t, std::size_t>, std::size_t> by_content;

@@ -14,7 +14,7 @@ constexpr std::string_view sqlite_magic{"SQLite format 3\0", 16};
 
 /// A file in a folder or in an archive. It can be opened any number of times.
 struct File {
-  std::string name;  // its path from the top, as UTF-8
+  std::string name;  // its path within the folder or archive, as UTF-8
   std::uint64_t size = 0;
   std::string disk_path;           // empty inside an archive
   std::function<Source()> member;  // inside an archive
@@ -22,13 +22,13 @@ struct File {
   Source open() const;
 };
 
-/// "-" is standard input. `stalled`, if given, is set to tell whether a read would have to wait.
+/// "-" is standard input. `*stalled` receives a function that tells whether a read would block.
 Source open_path(const std::string& path, std::function<bool()>* stalled = nullptr);
 
-/// The regular files under a folder, links followed. Litter folders are listed but not entered.
+/// The regular files under a folder, following links. `is_litter` folders are listed, not entered.
 std::vector<File> list_folder(const std::string& path);
 
-/// A file in TMPDIR that only its owner can read, and that goes when this does.
+/// A file in TMPDIR that only its owner can read. The destructor deletes it.
 class TemporaryFile {
  public:
   /// An unnamed file leaves nothing behind even if the process is killed.

@@ -24,7 +24,7 @@ std::size_t find_label(std::string_view line) {
   return at;
 }
 
-/// Calls `parse` for each line, and hands the line itself back as the user's row.
+/// Calls `parse` for each line. When predicting, the line is also kept as the original row.
 template <class Parse>
 void for_each_line(Input& text, const Sink& sink, Parse parse) {
   const auto columns = std::make_shared<const Cells>(Cells{"text"});
@@ -75,7 +75,7 @@ void refuse_binary(Input& bytes, Format format, const Settings& settings) {
            "line N");
   if (start.starts_with("%PDF-")) refuse("a PDF file", "extract its text first");
   if (format == Format::xlsx) refuse("no workbook", "drop --format xlsx");
-  // Such text is valid UTF-8, and would be read with a space after every letter.
+  // UTF-16 without a BOM can pass as UTF-8, and would be read with a space after every letter.
   if (settings.encoding.empty() && start.size() >= 6) {
     const auto only_nul = [&](std::size_t at) {
       return start[at] == '\0' && start[at ^ 1] != '\0';

@@ -12,17 +12,16 @@
 
 namespace fstore::reading {
 
-/// The format that the first bytes declare, SQLite or Reuters; else `automatic`.
+/// SQLite or Reuters, if the first bytes identify either; otherwise `automatic`.
 Format format_by_magic(Input& bytes);
 
-/// The format of a text, by its name's extension and then by how it starts. `lines` if neither
-/// says.
+/// Infers the format from the file's extension, then from its first lines. Defaults to `lines`.
 Format shape_of_text(Input& text, const Settings& settings);
 
-/// The same, except that options which speak of columns make plain lines a table.
+/// Like `shape_of_text`, but plain lines count as a table if the options refer to columns.
 Format format_of_text(Input& text, const Settings& settings);
 
-/// Throws, saying what to do, if the first bytes show that it cannot be read as text.
+/// Throws, with advice, if the first bytes show that the file cannot be read as text.
 void refuse_binary(Input& bytes, Format format, const Settings& settings);
 
 /// CSV and TSV. `usual` is the delimiter to expect.
@@ -43,8 +42,8 @@ bool is_office_file(const std::vector<File>& members);
 void read_workbook(const std::vector<File>& members, Expansion& expansion, const Sink& sink);
 
 /// Reads the table or query that the settings give, or else the file's only table. Neither the
-/// query nor the file's own views can write, attach or run without end.
-/// If `disk_path` is empty, `bytes` is first copied to a temporary file.
+/// query nor the file's views can write, attach a database or run forever. If `disk_path` is empty,
+/// `bytes` is first copied to a temporary file.
 void read_sqlite(Input& bytes, const std::string& disk_path, Expansion& expansion,
                  const Sink& sink);
 

@@ -27,7 +27,7 @@ Look look_of(std::span<const Row> rows, const Settings& settings) {
     const bool recurs = std::ranges::any_of(below, [&](const Row& row) {
       return row.cell(column.position) == column.name && row.cells != cells;
     });
-    // A name over numbers, or a number over words as pandas writes by default, is a header's.
+    // A header has a word above numbers, or a column number above words (pandas's default).
     const bool numbers = column.numeric == column.filled;
     if (!recurs && (is_numeric(column.name)
                         ? column.name == std::to_string(column.position) && column.numeric == 0

@@ -10,16 +10,16 @@
 
 namespace fstore::reading {
 
-/// Writes some bytes, at most `size`, and says how many: 0 only at the end.
+/// Writes up to `size` bytes to `to` and returns their number, which is 0 only at the end.
 using Source = std::function<std::size_t(char* to, std::size_t size)>;
 
-/// What a source throws for a fault at its next byte. `Input` adds the file and the line.
+/// Thrown by a source whose next byte is invalid. `Input` adds the file name and line number.
 struct BadBytes : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A window that slides over a stream. Parsers look at `view()`, `consume` what they have
-/// understood, and ask for `more()` if that is nothing. Only reading more ends a view's life.
+/// A sliding buffer over a stream. A parser inspects `view()`, calls `consume` for what it has
+/// parsed, and calls `more()` if it needs more bytes. A view stays valid until more is read.
 class Input {
  public:
   Input(std::string name, Source source) : name_(std::move(name)), source_(std::move(source)) {}
@@ -35,32 +35,32 @@ class Input {
 
   void consume(std::size_t size);
 
-  /// The same without counting lines.
+  /// Like `consume`, but does not count lines.
   void skip(std::size_t size) { begin_ += size; }
 
-  /// From now on, `more` and `sample` make do with what has come whenever `stalled` is true.
+  /// Makes `more` and `sample` use the bytes at hand, rather than block, while `stalled` is true.
   void never_wait_while(std::function<bool()> stalled) { stalled_ = std::move(stalled); }
 
-  /// Doubles the view, so that parsing it afresh each time stays linear. False if nothing was left.
-  /// Throws if the view is already larger than a document may be.
+  /// Doubles the view, so that repeated parsing takes linear time overall. Returns false at the end
+  /// of the stream. Throws if the view already exceeds the size limit of a document.
   bool more();
 
   /// The view, with at least `size` bytes if the stream has them.
   std::string_view peek(std::size_t size);
 
-  /// Like `peek`, but content with a whole line, so that it does not wait on someone typing.
+  /// Like `peek`, but returns once it has a whole line, so that interactive input does not block.
   std::string_view peek_line(std::size_t size);
 
-  /// The first 32 KB, to tell the format and the dialect by.
+  /// The first 32 KB, for detecting the format and the dialect.
   std::string_view sample();
 
-  /// Consumes a line, and returns it without its end, or the CR of a CRLF.
+  /// Consumes a line, and returns it without its line ending (`line_end` or CRLF).
   std::optional<std::string_view> next_line(char line_end);
 
   /// All that is left, as one document.
   std::string_view rest();
 
-  /// Moves bytes out as a `Source` does, without counting their lines.
+  /// Consumes bytes into `to`, like a `Source`. Does not count lines.
   std::size_t read(char* to, std::size_t size);
 
  private:
@@ -83,7 +83,7 @@ Input input_of(std::string name, std::string_view bytes);
 
 std::size_t count_lines(std::string_view text);
 
-/// LF, or CR if the text is from an old Mac: its first line ends so, and most others.
+/// CR if the first line and most others end in a bare CR, as on classic Mac OS; otherwise LF.
 char line_end_of(std::string_view sample);
 
 }  // namespace fstore::reading

@@ -171,7 +171,7 @@ class JsonReader {
     return member.json.starts_with('[') && Member{"", trim(member.json.substr(1))}.is_container();
   }
 
-  /// Columns have numbers for keys or none, where rows have names. Arrays must be of one length.
+  /// Whether the members are columns: arrays of one length, or objects keyed by row numbers.
   bool are_columns(const Members& members) {
     std::set<std::size_t> lengths;
     for (const Member& member : members) {
@@ -209,7 +209,7 @@ class JsonReader {
     } else if (lists.size() < members.size() && are_columns(members)) {
       read_columns(members, split);
     } else if (lists.size() == 1) {
-      const auto header = std::ranges::find(members, "columns", &Member::key);  // as pandas has it
+      const auto header = std::ranges::find(members, "columns", &Member::key);  // pandas layout
       if (header != members.end() && header->json.starts_with('['))
         name_items(members_of(header->json));
       read_collection(enter(lists[0]), split);

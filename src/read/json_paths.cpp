@@ -21,7 +21,7 @@ void walk(dom::element value, const std::string& path, const Visit& visit) {
     for (const dom::element item : items) walk(item, path, visit);
     return;
   }
-  // Label Studio keeps the annotations that were skipped, and marks them so.
+  // Label Studio exports skipped annotations too, marked with was_cancelled.
   if (bool skipped = false; value["was_cancelled"].get(skipped) == simdjson::SUCCESS && skipped)
     return;
   if (!path.empty() && !value.is_null()) visit(path, value);

@@ -8,10 +8,10 @@
 
 namespace fstore::reading {
 
-/// Adds the paths into a cell, if it is JSON, until there are 100.
+/// If the cell is JSON, adds the paths inside it to `paths`, up to a total of 100.
 void add_paths(std::string_view cell, std::set<std::string>& paths);
 
-/// The text of the one string at the path, or else the values there as JSON. Blank if none is.
+/// Returns a single string at the path as text, other values as JSON, and "" if there are none.
 std::string value_at(std::string_view cell, std::string_view path);
 
 }  // namespace fstore::reading

@@ -18,7 +18,7 @@ bool is_missing(std::string_view cell, const Settings& settings) {
           is_one_of(cell, "#N/A #REF! #DIV/0! #VALUE! #NAME? #NUM! #NULL! #SPILL! #CALC!"));
 }
 
-/// Each item's key is a category. With no yes and some no, the document is in none of them.
+/// Each key is a category. If no flag is true and some are false, the document has no category.
 void add_flags(const std::vector<Item>& flags, Record& record, const Sink& sink) {
   if (std::ranges::all_of(flags, is_withheld, &Item::value)) {
     record.has_label_column = false;
@@ -73,7 +73,7 @@ bool are_flags(std::span<const Column> columns) {
     flags += column.flags;
     filled += column.filled;
   }
-  // A stray cell is then named as a fault, and does not turn 0 and 1 into categories.
+  // A majority suffices, so a stray cell is reported rather than making 0 and 1 category names.
   return columns.size() > 1 && 4 * flags > 3 * filled;
 }
 

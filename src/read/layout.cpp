@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t max_class_files_unasked = 100;
 
-/// A file on its way down the tree: `rest` is its path below the folder being looked at.
+/// A file during the walk of the tree: `rest` is its path below the current folder.
 struct Entry {
   const File* file;
   std::string_view rest;
@@ -38,7 +38,7 @@ struct Folder {
     }
   }
 
-  /// Whether its folders divide the data, rather than one class being called "training".
+  /// Whether the subfolders are splits, rather than classes of which one is called "training".
   bool is_divided() const {
     std::set<std::string> splits;
     bool all_nested = true;
@@ -88,7 +88,7 @@ void place(const Entries& entries, const std::string& split, std::size_t depth,
   }
 }
 
-/// Whether class folders hold more than the files that would be read instead.
+/// Whether to read one folder per class: true if such folders hold more bytes than the data files.
 bool holds_classes(const std::vector<Placed>& files, const Settings& settings) {
   if (settings.format != Format::automatic) return settings.format == Format::folders;
   if (!settings.text.empty() || settings.no_header) return false;

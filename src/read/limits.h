@@ -22,10 +22,10 @@ constexpr std::size_t max_member_name_bytes = 200 * megabyte;  // all of one arc
 constexpr std::uint64_t max_expansion = 200;
 constexpr std::uint64_t free_expansion_bytes = 200 * megabyte;
 
-/// What a document counts for beside its text, so that a flood of tiny ones is soon refused.
+/// Added to each document's size, so that a flood of tiny documents soon reaches the limit.
 constexpr std::uint64_t document_overhead_bytes = 200;
 
-/// Keeps what is unpacked from one input in proportion to that input's size.
+/// Guards against decompression bombs by limiting unpacked bytes in proportion to the input's size.
 class Expansion {
  public:
   void took(std::uint64_t bytes) { allowed_ += bytes * max_expansion; }

@@ -18,7 +18,7 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view openers = "[({";
 constexpr std::string_view closers = "])}";
 
-/// Consumes a string in either kind of quotes. Python's escapes are respelt as JSON's.
+/// Consumes a string in single or double quotes. Python's escapes are converted to JSON's.
 std::optional<std::string> take_string(std::string_view& text) {
   std::string json = "\"";
   std::size_t at = 1;

@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-// What a single cell says: a list, or yes or no.
+// Parses a single cell as a list or a boolean.
 
 namespace fstore::reading {
 
 struct Item {
   std::string key;  // empty except in an object
   std::string value;
-  bool is_bare = false;  // it has no quotes, as a number has none
+  bool is_bare = false;  // unquoted, like a number
 };
 
 /// Whether a cell is written as a list, a tuple, a set or an object. "[urgent] call" is not.
@@ -22,13 +22,13 @@ bool is_bracketed(std::string_view cell);
 /// the cell is not one. Label Studio's {"choices": [...]} is a list.
 std::optional<std::vector<Item>> parse_list(std::string_view cell);
 
-/// Whether a cell says yes, as 1 or true do, or no. Nothing if it says neither.
+/// The cell as a boolean, such as 1 or true, or nothing if it is not a boolean.
 std::optional<bool> flag_in(std::string_view cell);
 
-/// Competitions and data hubs write -1 for a label that they keep to themselves.
+/// Whether the cell is -1, which competitions and data hubs write for a hidden test label.
 bool is_withheld(std::string_view cell);
 
-/// A column of whole numbers with a blank in it leaves pandas as 1.0, 2.0, and so on.
+/// Turns "2.0" into "2". pandas writes an integer column as floats if it has a missing value.
 std::string_view without_zero_fraction(std::string_view value);
 
 }  // namespace fstore::reading

@@ -6,7 +6,7 @@
 
 #include "read/settings.h"
 
-// What the names of files, columns and splits say.
+// Interprets the names of files, columns and splits.
 
 namespace fstore::reading {
 
@@ -16,7 +16,7 @@ std::string_view trim_spaces(std::string_view text);
 /// Case folded and trimmed, with _ for each space or hyphen.
 std::string normal_name(std::string_view name);
 
-/// The words of a name, case folded. They end at spaces, _, - and any of `breaks`.
+/// Splits a name into case-folded words at spaces, _, - and any character of `breaks`.
 std::vector<std::string> words_of(std::string_view name, std::string_view breaks);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -28,10 +28,10 @@ std::string column_name(std::size_t position);
 /// The start of a text, on one line and without control characters.
 std::string excerpt(std::string_view text);
 
-/// "train" and "test" for their usual spellings; anything else case folded and trimmed.
+/// Maps the usual spellings to "train" and "test". Other values are case folded and trimmed.
 std::string normal_split(std::string_view value);
 
-/// The split that a word in a file's or folder's name gives, or "".
+/// The split that a word in a file or folder name implies, or "".
 std::string split_in_name(std::string_view name);
 
 /// The last part of a path, without .gz and the like.
@@ -42,16 +42,16 @@ struct FileName {
   std::string extension;  // lower case, without its dot
 };
 
-/// `automatic` if the extension does not say.
+/// `automatic` if the extension is not recognised.
 Format format_by_extension(std::string_view path);
 
-/// Whether its extension is that of a format above or of an archive.
+/// Whether the path has the extension of a known format or of an archive.
 bool is_data_file(std::string_view path);
 
-/// Whether a file's or folder's name is one that systems and programs leave lying around.
+/// Whether a file or folder name is that of system clutter, such as .DS_Store.
 bool is_litter(std::string_view name);
 
-/// Whether it is named as a README, a licence, a script or the like.
+/// Whether the file is named like a README, a licence, a script or similar.
 bool is_side_file(std::string_view path);
 
 }  // namespace fstore::reading

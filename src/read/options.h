@@ -23,7 +23,7 @@ enum class InputFormat {
   folders,
 };
 
-/// How files are read. What is left empty is worked out from the files.
+/// How files are read. Options left empty are inferred from the files.
 struct ReadOptions {
   std::string text, title, label, id, split_column;  // columns, by name or number
   std::string split;

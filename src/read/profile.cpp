@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-/// In fewer rows than this, even a category may well not repeat.
+/// With fewer rows than this, even a categorical column may have no repeated value.
 constexpr std::size_t rows_to_repeat = 20;
 
 /// Two numbers or more, with only punctuation and the words of dates between them.

@@ -8,14 +8,14 @@
 
 #include "read/csv.h"
 
-// What a column holds, judged from a sample of its cells. Rows need not come from a file.
+// Infers a column's type from a sample of its cells. The rows need not come from a file.
 
 namespace fstore::reading {
 
 struct Row {
   std::size_t line = 0;
   Cells cells;
-  std::vector<bool> is_json;  // by cell: whether it is JSON rather than text; or empty
+  std::vector<bool> is_json;  // whether each cell is JSON rather than text; may be empty
 
   std::string_view cell(std::size_t i) const {
     return i < cells.size() ? cells[i] : std::string_view();
@@ -23,8 +23,8 @@ struct Row {
   bool holds_json(std::size_t i) const { return i < is_json.size() && is_json[i]; }
 };
 
-/// `categories` are few distinct values or lists of them. `identifiers` hardly ever repeat, and
-/// `scores` are fractions.
+/// A column's type. `categories` means few distinct values, or lists of them; `identifiers` are
+/// nearly all distinct; `scores` are non-integer numbers.
 enum class Holds { nothing, flags, categories, words, scores, dates, identifiers, nested };
 
 struct Column {
@@ -37,12 +37,12 @@ struct Column {
   std::size_t flags = 0;           // how many cells say yes or no
   std::size_t numeric = 0;         // how many are numbers or dates
   std::size_t containers = 0;      // how many are JSON arrays or objects
-  std::size_t one_hot_length = 0;  // if every cell is a vector of flags of one length
+  std::size_t one_hot_length = 0;  // set if all cells are indicator vectors of the same length
 
   std::string value_in(const Row& row) const;
 };
 
-/// A column for each name, and after them one for each path into the JSON that cells hold.
+/// Returns a column for each name, followed by a column for each path into JSON cells.
 std::vector<Column> profile(const Cells& names, std::span<const Row> sample);
 
 /// Whether a cell is a number, a date or a time.

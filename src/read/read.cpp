@@ -26,15 +26,15 @@ namespace fs = std::filesystem;
 /// What is known of a file before it is opened.
 struct Origin {
   std::string disk_path;  // empty unless the bytes are those of a file on disk
-  std::string label;      // its class, should it turn out to be plain lines
+  std::string label;      // the label to use if the file turns out to be plain lines
   std::size_t wrappers = 0;
-  std::function<bool()> stalled;  // set for a pipe that must not be waited on needlessly
+  std::function<bool()> stalled;  // set for a pipe; tells whether a read would block
 };
 
 void read_tree(const std::vector<File>& files, std::size_t wrappers, Expansion& expansion,
                const Sink& sink);
 
-/// Whatever comes from the disk earns room to expand.
+/// Counts the bytes read from disk, each of which raises the limit on unpacked bytes.
 Source metered(Source source, Expansion& expansion) {
   return [source = std::move(source), &expansion](char* to, std::size_t room) {
     const std::size_t size = source(to, room);
@@ -173,7 +173,7 @@ bool is_folder(const std::string& path) {
   return path != "-" && fs::is_directory(path, unreadable);
 }
 
-/// Reads `pos/ neg/` as the folder around them would be read, if each holds nothing but documents.
+/// Reads sibling folders such as `pos/ neg/` as classes, if each holds only documents.
 bool read_as_classes(const std::vector<std::string>& paths, const Sink& sink) {
   if (paths.size() < 2 || !std::ranges::all_of(paths, is_folder)) return false;
   std::vector<File> files;

@@ -10,7 +10,7 @@
 
 namespace fstore {
 
-/// An option that chooses columns, such as `text`, and a value of it that names them.
+/// A column option and its value, such as `text` and "body".
 struct ColumnName {
   std::string option;
   std::string value;
@@ -18,7 +18,7 @@ struct ColumnName {
   bool operator==(const ColumnName&) const = default;
 };
 
-/// The latest comes last.
+/// Ordered from oldest to most recent.
 using ColumnNames = std::vector<ColumnName>;
 
 /// As the user would pass them: "--text body --label topic".
@@ -32,14 +32,14 @@ struct Record {
   std::string text;
   std::vector<std::string> labels;  // trimmed, distinct, none empty
   bool has_label_column = false;    // false if the file has no place for labels at all
-  bool in_no_category = false;      // the file says so, as by a row of flags that are all 0
+  bool in_no_category = false;      // explicitly negative, as when all indicator columns are 0
   std::string meta;                 // the other columns as a JSON object; empty if there are none
 
   std::shared_ptr<const std::string> source;  // the file's name, for messages and provenance
-  std::size_t line = 0;                       // where it starts there; 0 for a whole file
-  std::shared_ptr<const ColumnNames> taken;   // the columns that were read; null if it has none
+  std::size_t line = 0;                       // the first line in `source`; 0 for a whole file
+  std::shared_ptr<const ColumnNames> taken;   // the columns that were read; null if no columns
 
-  /// With `Purpose::predict`: the row as the user wrote it, to hand back with labels added.
+  /// With `Purpose::predict`: the original row, so that it can be output with the labels added.
   std::shared_ptr<const std::vector<std::string>> columns;
   std::vector<std::string> cells;
 };
@@ -51,11 +51,11 @@ enum class Purpose {
 };
 
 /// Streams the documents of the files, folders and archives at `paths` to `take`, in an order that
-/// depends only on their names and content. "-" is standard input. Throws at the first fault, with
-/// its file and line. `note` is told of what was passed over or decided on the way.
-/// Columns that are `remembered` win over the usual names, and those that are read join them.
-/// When predicting from a pipe, `idle` is called before each wait for input, once `take` has had
-/// every complete record so far.
+/// depends only on their names and content. "-" is standard input. Throws at the first error, with
+/// its file and line. `note` receives messages about what was skipped or inferred. Column names in
+/// `remembered` take priority over conventional names, and the columns read are added to it. When
+/// predicting from a pipe, `idle` is called before each wait for input, after every complete record
+/// so far has been passed to `take`.
 void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
                   Purpose purpose, const std::function<void(Record&&)>& take,
                   const std::function<void(const std::string&)>& note,

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-/// What stands between `open` and the next `close`. `text` is moved on past it.
+/// Returns the text between `open` and the next `close`, and advances `text` past `close`.
 std::optional<std::string_view> take_between(std::string_view& text, std::string_view open,
                                              std::string_view close) {
   const std::size_t start = text.find(open);
@@ -32,7 +32,7 @@ std::string_view element(std::string_view story, const std::string& name) {
   return between(story, "<" + name + ">", "</" + name + ">");
 }
 
-/// What "lt" or "#65" stands for. The wire's control codes stand for nothing.
+/// Decodes an entity such as "lt" or "#65". The newswire's control codes are dropped.
 std::optional<std::string> entity(std::string_view name) {
   if (name == "lt") return "<";
   if (name == "gt") return ">";

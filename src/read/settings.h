@@ -11,40 +11,40 @@ namespace fstore::reading {
 
 using Format = InputFormat;
 
-/// The options of one call of `read_records`, checked.
+/// The validated options of one call of `read_records`.
 struct Settings : ReadOptions {
   Settings(const ReadOptions& options, Purpose purpose);
 
   bool predicting, updating;
   std::vector<std::string> missing_marks;
-  ColumnNames known_columns;            // from before this call
-  ColumnNames* read_columns = nullptr;  // told of those that are read
+  ColumnNames known_columns;            // remembered from earlier calls
+  ColumnNames* read_columns = nullptr;  // receives the columns that this call reads
   std::function<void()> idle;
 
-  // What one part of the reading leaves for another.
+  // State shared between the readers during the call.
   mutable std::string training_label;          // the label columns of the training file
-  mutable std::function<void()> release_rows;  // makes the open table give up the rows it holds
+  mutable std::function<void()> release_rows;  // flushes the rows that the open `Table` buffers
 };
 
-/// Where the records of one file go, and what they all share.
+/// The destination of one file's records, with the settings and source that they share.
 struct Sink {
   const Settings& settings;
   const std::function<void(Record&&)>& take;
   const std::function<void(const std::string&)>& note;
   std::shared_ptr<const std::string> source;
-  std::string named_split;  // what the name of the file, or of a folder above it, says
+  std::string named_split;  // the split implied by the name of the file or a parent folder
 
   const std::string& name() const { return *source; }
 
-  /// The sink for a file inside this one. An empty `split` keeps this one's.
+  /// The sink for a file inside this folder or archive. An empty `split` inherits `named_split`.
   Sink inner(std::string name, const std::string& split) const;
 
-  /// This sink with its records going elsewhere.
+  /// A copy of this sink that sends its records to `other`.
   Sink with(const std::function<void(Record&&)>& other) const {
     return {settings, other, note, source, named_split};
   }
 
-  /// --split, else a record's own, else the one that the names give.
+  /// A record's split: --split if given, else the record's `own`, else `named_split`.
   std::string split_for(const std::string& own) const;
 
   void emit(Record&& record, std::size_t line) const;

@@ -31,7 +31,7 @@ Promise promise_of(const File& file, Expansion& expansion, const Sink& sink) {
   if (settings.format == Format::lines || settings.format == Format::class_files)
     return Promise::plain;
 
-  // Any bytes are Latin-1, so a file in the wrong encoding is refused later, not passed over now.
+  // Latin-1 accepts any bytes, so a file in the wrong encoding is reported later, not skipped here.
   Input text =
       decode(std::move(bytes), settings.encoding.empty() ? "latin1" : settings.encoding, true);
   const Format format = shape_of_text(text, settings);

@@ -67,7 +67,7 @@ std::string query_for(const SQLite::Database& database, const Sink& sink) {
        join(names, ", "));
 }
 
-/// Text is UTF-8 by SQLite's own rule, but a blob or a careless program can break it.
+/// SQLite's text should be UTF-8, but a blob or a careless writer can hold other bytes.
 std::string text_of(const SQLite::Column& column, std::size_t row, const Sink& sink) {
   const char* start = column.getText();  // first, as it may change the size
   const std::string_view text(start, column.getBytes());
@@ -83,9 +83,10 @@ std::string text_of(const SQLite::Column& column, std::size_t row, const Sink& s
           .rest());
 }
 
-/// As SQLite 3.40 writes a REAL: 15 digits, and always a point. Newer versions write more digits,
-/// which would change the keys of stored documents. It rounds by adding half a last digit to the
-/// mantissa as a long double, so an exact half may go either way, and goes the same way here.
+/// Formats a REAL as SQLite 3.40 does: 15 digits, always with a point. Newer versions write more
+/// digits, which would change the keys of stored documents. SQLite 3.40 rounds by adding half a
+/// last digit to the mantissa as a long double. An exact half can go either way, so the method is
+/// copied.
 std::string text_of(double value) {
   if (std::isinf(value)) return value < 0 ? "-Inf" : "Inf";
   if (value == 0) return "0.0";
@@ -166,7 +167,7 @@ void read_sqlite(Input& bytes, const std::string& disk_path, Expansion& expansio
   } else {
     expansion.took(std::filesystem::file_size(disk_path));
   }
-  // What `take` throws is about the store, and must not be told as this file's fault.
+  // An error from `take` concerns the store, and must not be reported as an error in this file.
   bool taking = false;
   const std::function<void(Record &&)> take = [&](Record&& record) {
     taking = true;

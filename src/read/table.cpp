@@ -134,7 +134,7 @@ Columns Table::choose_columns(bool whole) {
                                             ? ""
                                             : "; name the columns with --text and --label"));
     if (kind_ != Kind::named || whole || !reads_sample({{"label", "none"}})) throw Error(refusal);
-    no_labels_yet_ = std::make_exception_ptr(refusal);  // a later object may bring their key
+    no_labels_yet_ = std::make_exception_ptr(refusal);  // the label key may come later
     Settings unlabelled = sink_.settings;
     unlabelled.label = "none";
     return find_columns(names_, sample_, whole, {unlabelled, sink_.take, sink_.note, sink_.source});
@@ -177,7 +177,7 @@ void Table::start(bool whole) {
   held_bytes_ = 0;
 }
 
-/// Export marks an example of none of the categories in this way.
+/// `fstore export` writes no_category for a document that is known to be in no category.
 bool Table::says_no_category(const Row& row, std::size_t position) const {
   return names_[position] == "no_category" && row.cells[position] == "true";
 }
@@ -189,7 +189,7 @@ std::string Table::meta_of(const Row& row) const {
     const std::string& cell = row.cells[position];
     if (cell.empty() || says_no_category(row, position)) continue;
     const bool is_json = row.holds_json(position);
-    // As export writes it.
+    // A lone `meta` object, as `fstore export` writes it, is kept without further nesting.
     if (is_json && names_[position] == "meta" && cell.starts_with('{') &&
         std::ranges::all_of(columns_.others, [&](std::size_t other) {
           return other == position || names_[other] == "no_category";
@@ -211,7 +211,7 @@ bool Table::repeats_header(const Row& row) const {
 }
 
 void Table::emit(Row& row) {
-  // Blanks may be missing or spare at the end, where no name stands over them.
+  // A row may have more or fewer cells than the header, if the unmatched cells or names are blank.
   const Cells& longer = row.cells.size() > names_.size() ? row.cells : names_;
   if (kind_ == Kind::delimited &&
       !std::all_of(longer.begin() + std::min(row.cells.size(), names_.size()), longer.end(),

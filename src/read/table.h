@@ -10,13 +10,13 @@
 
 namespace fstore::reading {
 
-/// Turns rows of cells, from a file or from anywhere else, into records. It holds the first rows
-/// back as a sample to choose the header and the columns by, so `finish` must be called.
+/// Turns rows of cells from any source into records. The first rows are buffered as a sample for
+/// detecting the header and the columns, so `finish` must be called.
 class Table {
  public:
   enum class Kind {
-    delimited,  // the names are in a row, and every row has their width
-    sheet,      // the names are in a row, and a row's width means nothing
+    delimited,  // a header row gives the names, and every row must have its width
+    sheet,      // a header row gives the names, and rows may have any width
     named,      // the names come from `add_column`
   };
 
@@ -28,7 +28,7 @@ class Table {
   /// Earlier rows have a blank in the new column.
   void add_column(std::string name);
 
-  /// May take the cells' contents. Empty rows are passed over.
+  /// May move the cells out of `row`. Skips empty rows.
   void add(Row& row);
 
   void finish();
@@ -50,16 +50,16 @@ class Table {
   bool is_test_file_;
   Cells names_;
   std::vector<Row> sample_;
-  std::size_t emitted_ = 0;  // of the sample's rows
+  std::size_t emitted_ = 0;  // how many of the sample's rows have been emitted
   std::size_t held_bytes_ = 0;
   bool started_ = false;  // whether the columns are chosen for the present names
   Columns columns_;
-  Cells meta_keys_;  // for each of the other columns, as JSON and distinct
+  Cells meta_keys_;  // a distinct JSON key for each of `columns_.others`
   std::shared_ptr<const Cells> shared_names_;
   std::shared_ptr<const ColumnNames> taken_;
-  std::exception_ptr no_labels_yet_;  // the refusal, should their column never come
-  std::optional<Record> last_;    // held back, since the next row may have another of its labels
-  std::vector<Record> withheld_;  // the test records so far, for as long as each is labelled -1
+  std::exception_ptr no_labels_yet_;  // thrown if no label column ever appears
+  std::optional<Record> last_;        // buffered, as the next row may add a label to it
+  std::vector<Record> withheld_;      // test records, buffered while all are labelled -1
   bool may_withhold_ = true;
   bool any_text_ = false, any_title_ = false;
   std::size_t rows_added_ = 0, documents_ = 0, merged_ = 0, missing_labels_ = 0;

@@ -1,4 +1,4 @@
-// The cells' values of an Office Open XML workbook (ECMA-376). Styles only tell dates from numbers.
+// Reads cell values from an Office Open XML workbook (ECMA-376). Styles only identify dates.
 
 #include <unicode/unistr.h>
 
@@ -28,7 +28,7 @@ struct Sheet {
   bool visible;
 };
 
-/// The names of parts match in any letter case.
+/// Part names are case-insensitive.
 const File* find_part(const std::vector<File>& members, std::string_view name) {
   const std::string folded = fold_case(name);
   const auto found = std::ranges::find_if(members, [&](const File& file) {
@@ -121,7 +121,7 @@ std::string clock_time(std::int64_t seconds) {
   return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-/// Days since 30 December 1899, as 2025-01-31 or 2025-01-31 09:30:00. Nothing before
+/// Formats days since 30 December 1899 as 2025-01-31 or 2025-01-31 09:30:00. Returns nothing before
 /// March 1900, where programs disagree, or after the year 9999.
 std::optional<std::string> iso_date(double serial) {
   namespace time = std::chrono;
@@ -179,7 +179,7 @@ class Workbook {
   void for_each_row(const Sheet& sheet, const std::function<bool(Row&)>& visit) const {
     const auto merged = merged_cells(sheet);
     std::map<std::size_t, std::pair<std::size_t, std::string>>
-        carried;  // by column: to which row, and what
+        carried;  // by column: the merge's last row and its value
     Row row;
     for (XmlReader xml = open(sheet.part); xml.next_element();) {
       if (xml.name() != "row") continue;
@@ -225,8 +225,8 @@ class Workbook {
     }
   }
 
-  /// By first row: the column and the last row. They are listed after the cells, and most sheets
-  /// have none, so the bytes are searched before the XML is parsed a second time.
+  /// Maps each merge's first row to its column and last row. Merges are listed after the cells and
+  /// most sheets have none, so the raw bytes are searched before the XML is parsed a second time.
   std::multimap<std::size_t, std::pair<std::size_t, std::size_t>> merged_cells(
       const Sheet& sheet) const {
     constexpr std::string_view tag = "mergeCell";

@@ -28,7 +28,7 @@ class XmlReader {
 
   std::string_view name() const;
 
-  /// Empty if the element has none of that name.
+  /// Empty if the current element has no such attribute.
   std::string attribute(std::string_view name);
 
   /// Reads to the element's end.

@@ -11,7 +11,7 @@ struct RunOptions {
   std::optional<std::string> table;
 
   OptionList options() {
-    // The uses of an option that repeats come joined by line breaks.
+    // The values of a repeated option arrive joined by line breaks.
     const auto parse = [this](const std::string& all) {
       for (const std::string_view given : split(all, "\n")) {
         const std::size_t at = given.find('=');
@@ -32,7 +32,7 @@ void run_steps(Invocation& call, const RunOptions& options) {
     names.push_back(table.name);
     if (!table.printed && !options.table) left_out.push_back(table.name);
   }
-  // These are checked first, so that no work is lost to a slip in the command.
+  // Check the options before running, so that a typing mistake wastes no work.
   if (options.table && std::ranges::count(names, *options.table) == 0) {
     fail("--table: expected one of {}, found '{}'", names.empty() ? "none" : join(names, ", "),
          *options.table);

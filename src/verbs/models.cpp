@@ -11,7 +11,7 @@ namespace fstore {
 
 namespace {
 
-/// The few figures that a person should read first, each with what it means.
+/// Sends the few metrics that a person should read first, each with an explanation.
 void send_summary(const std::string& model, const Evaluation& evaluation, const Summary& summary,
                   const std::vector<std::string>& never_predicted, RowSink& rows) {
   const Metrics& metrics = evaluation.metrics;
@@ -36,7 +36,7 @@ void send_summary(const std::string& model, const Evaluation& evaluation, const 
   if (!never_predicted.empty()) add("never_predicted", some_of(never_predicted, 6));
 }
 
-/// Every figure, and after them the summary's.
+/// Sends every metric, followed by the summary's values.
 void send_figures(Invocation& call, const std::string& model, const Evaluation& evaluation,
                   bool briefly) {
   Table table = metrics_table(model, evaluation);
@@ -92,7 +92,7 @@ void run_compare(Invocation& call, const CompareOptions& options) {
 
 void run_audit(Invocation& call, const AuditOptions& options) {
   AuditOptions asked = options;
-  asked.whole_texts = call.rows.is_sheet();  // its reader is about to label the documents
+  asked.whole_texts = call.rows.is_sheet();  // a CSV is for labelling, which needs whole texts
   audit(call.store, asked).send_to(call.rows);
 }
 

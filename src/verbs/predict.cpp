@@ -13,7 +13,7 @@ namespace fstore {
 
 namespace {
 
-/// The user's columns, then ours under names that none of theirs has.
+/// Appends the prediction columns to the user's columns, renaming any that would clash.
 std::vector<std::string> with_label_columns(std::vector<std::string> columns,
                                             bool with_guess = false) {
   std::vector<std::string> ours{"labels", "scores", "probabilities"};
@@ -52,7 +52,7 @@ void label_stored(Invocation& call, const PredictOptions& options) {
     fail("pass either files, or --split or --where for stored documents");
   std::vector<std::string> columns{"id", "document_id"};
   if (call.rows.is_sheet()) columns.insert(columns.end(), {"title", "text", "meta"});
-  bool begun = false;  // only with a result, so that a model that cannot score prints nothing
+  bool begun = false;  // the header waits for a result, so a failing model prints nothing
   predict_stored(
       call.store, options,
       [&](const StoredDocument& document, const auto& labels, const Model& model) {

@@ -38,14 +38,14 @@ void run_report(Invocation& call, const ReportOptions& options) {
   call.rows.add({options.output, std::ssize(page)});
 }
 
-/// The text itself, or that of the file or built-in query that it names.
+/// The argument is SQL, a .sql file, the name of a built-in query, or "-" for standard input.
 std::string script_of(const std::string& argument) {
   if (argument == "-") return (std::ostringstream() << std::cin.rdbuf()).str();
   if (argument.ends_with(".sql")) return read_file(argument);
   return std::string(built_in_query(argument).value_or(argument));
 }
 
-/// As the sqlite3 shell reads a parameter: a number if it is written as one, else text.
+/// Parses a parameter as the sqlite3 shell does: as a number if possible, otherwise as text.
 Value parameter_value(Connection& db, std::string_view text) {
   return db
       .query(

@@ -6,8 +6,8 @@
 
 #include "store/store.h"
 
-// A verb gives one function of api/ a name, options as text, and rows as its result. The command
-// offers every verb, with help, a man page and completion made from its declaration.
+// A verb is a subcommand: it wraps a function of api/, takes options as text, and returns rows. The
+// command's help, man page and shell completion are generated from the verbs' declarations.
 
 namespace fstore {
 
@@ -16,8 +16,8 @@ struct Invocation {
   Store& store;
   std::vector<std::string> arguments;  // those after the store
   RowSink& rows;
-  bool for_reading = false;  // the rows go to a person, who is better served by fewer
-  bool found_fault = false;  // its rows are printed, and then the command fails
+  bool for_reading = false;  // a person will read the rows, so a summary is better
+  bool found_fault = false;  // set by the verb to make the command fail after printing the rows
 };
 
 struct Verb {
@@ -35,7 +35,7 @@ struct Verb {
   Access access = Access::read;
   bool creates = false;  // whether it makes the store if there is none
 
-  OptionList options;  // parse these first: they set what `run` works with
+  OptionList options;  // parse these before calling `run`, which reads their values
   std::function<void(Invocation&)> run;
 };
 
@@ -43,7 +43,7 @@ struct NoOptions {
   static OptionList options() { return {}; }
 };
 
-/// Gives the verb the options of a struct, and a function that takes that struct.
+/// Binds the verb's options to a `Settings` object, which is then passed to `run`.
 template <class Settings>
 Verb make_verb(void (*run)(Invocation&, const Settings&), Verb verb) {
   const auto settings = std::make_shared<Settings>();
@@ -55,7 +55,7 @@ Verb make_verb(void (*run)(Invocation&, const Settings&), Verb verb) {
 /// Every verb, with its options at their defaults, in the order that the help lists them.
 std::vector<Verb> all_verbs();
 
-// The families, each in the file of its name.
+// Groups of verbs, one for each source file.
 std::vector<Verb> ingest_verbs();
 std::vector<Verb> term_verbs();
 std::vector<Verb> model_verbs();

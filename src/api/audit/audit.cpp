@@ -15,7 +15,7 @@ constexpr Choice<AuditKind> kind_names[] = {{"labels", AuditKind::labels},
 struct Method {
   AuditKind kind;
   Audit (*run)(Auditor&);
-  std::string_view columns;  // of the view `audit`, that this kind fills
+  std::string_view columns;  // the columns of the view `audit` that this kind fills
 };
 
 constexpr Method methods[] = {
@@ -42,7 +42,7 @@ OptionList AuditOptions::options() {
 }
 
 Table audit(Store& store, const AuditOptions& options) {
-  if (options.model) store.session().model(*options.model);  // a wrong name is no reason to skip
+  if (options.model) store.session().model(*options.model);  // throws now if the name is wrong
   Auditor auditor{store, options, std::max<std::size_t>(options.limit, least_kept)};
   std::string_view columns = "label, suggested, other_id, phrases";
   std::vector<std::string> names;

@@ -1,4 +1,4 @@
-// The audit of the labels: which models are asked, and how their answers become findings.
+// Finds likely label errors from out-of-fold scores.
 
 #include <algorithm>
 
@@ -13,13 +13,12 @@ namespace {
 /// Fits a recipe so that each audited row is scored by a model that never saw it.
 using Fitter = std::function<void(const Recipe& recipe, const std::function<void(FoldFit)>&)>;
 
-/// What out-of-fold scores say of the labels.
 struct OutOfFold {
   std::vector<Suspect> suspects;
-  std::vector<FoldFit> fits;  // of the first learner, to explain them
+  std::vector<FoldFit> fits;  // the first learner's fits, used to explain the suspects
 };
 
-/// On single-label data these two err on different documents, and both give log probabilities.
+/// Two learners for single-label data: they err on different documents and give log probabilities.
 std::vector<LearnerOptions> learners_for(const Labels& training) {
   if (training.single()) return {LogisticOptions(), BayesOptions()};
   return {SvmOptions()};
@@ -45,7 +44,7 @@ OutOfFold find_suspects(Store& store, const Labels& audited, std::uint32_t seed,
   return result;
 }
 
-/// What speaks for the suggested label or, with none, against the given one.
+/// Adds the passages that support the suggested label or, if there is none, oppose the given label.
 void add_passages(Connection& db, const FoldFit& fit, std::span<const Suspect> suspects,
                   std::span<AuditFinding> findings) {
   Vectorizer vectorizer(fit.model->vocabulary());
@@ -96,7 +95,7 @@ Audit audit_training_labels(Auditor& auditor) {
   const std::uint32_t seed = auditor.options.seed;
   OutOfFold found = find_suspects(auditor.store, training->labels, seed, by_folds);
   if (training->labels.single()) {
-    // Wrong labels mislead the models about their neighbours, so ask again without them.
+    // Wrong labels distort the scores of similar documents, so refit without the suspect rows.
     distrusted = distrusted_rows(std::exchange(found, {}).suspects, training->labels);
     found = find_suspects(auditor.store, training->labels, seed + 2, by_folds);
   }

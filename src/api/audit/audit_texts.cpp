@@ -1,4 +1,4 @@
-// The audits of the texts: copies, giveaways, and what to label next.
+// Audits of the texts: near-duplicates, terms that leak a label, and what to label next.
 
 #include <algorithm>
 
@@ -42,8 +42,8 @@ std::string labels_of(const Labels& labels, std::uint32_t row) {
   return join(labels.names(row), "|");
 }
 
-/// The stored model if it is up to date and saw the training split alone; otherwise a new fit of
-/// its recipe, or of the default one.
+/// Returns the stored model if it is up to date and was fitted on the training split only.
+/// Otherwise fits a new model with the stored recipe, or with the default recipe if none is stored.
 const Model& model_for(Auditor& auditor) {
   if (auditor.model) return *auditor.model;
   Store& store = auditor.store;
@@ -163,7 +163,7 @@ Audit audit_unlabelled(Auditor& auditor) {
   if (pool->rows() == 0) return {.summary = "there is no unlabelled document"};
   const Model& model = model_for(auditor);
 
-  // A label for a copy, or for a text with no words, would teach nothing.
+  // Labelling a duplicate or a text with no words would teach the model nothing.
   const std::shared_ptr<Dataset> all = store.session().all_documents();
   std::vector<std::int64_t> copies;
   for (const Copy& copy : copies_in_store(auditor)) copies.push_back(all->ids[copy.row]);

@@ -7,19 +7,19 @@
 
 namespace fstore {
 
-/// What the kinds of one audit share.
+/// State shared by the kinds of audit in one run.
 struct Auditor {
   Store& store;
   const AuditOptions& options;
   std::size_t wanted;
 
-  // These are made by the first kind that needs them.
+  // Computed on first use.
   std::optional<std::vector<Copy>> copies;
   std::shared_ptr<Model> model;
   Assign assign = Assign::fitted;
 };
 
-// Each gives at least its first `wanted` findings, and throws if the store has too little to go on.
+// Each returns at least its top `wanted` findings, and throws if the store has too little data.
 Audit audit_training_labels(Auditor& auditor);
 Audit audit_test_labels(Auditor& auditor);
 Audit audit_copies(Auditor& auditor);

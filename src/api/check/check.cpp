@@ -15,7 +15,7 @@ namespace fstore {
 
 namespace {
 
-/// As opposed to a lock or a full disk, which say nothing of what the store holds.
+/// Whether the error indicates damaged content, rather than a lock, a full disk or the like.
 bool is_of_content(const Error& error) {
   const auto* sql = dynamic_cast<const SqlError*>(&error);
   return sql == nullptr || (sql->code != SQLITE_BUSY && sql->code != SQLITE_FULL &&
@@ -30,7 +30,7 @@ void check_file(Connection& db, Findings& findings) {
   }
 }
 
-/// Their terms are the stems of another stemmer, which the documents no longer have.
+/// Reselects the analyses' feature sets, whose terms may not match the recomputed stems.
 void choose_feature_sets_again(Store& store, const std::vector<std::string>& analyses) {
   for (const Run& run : all_runs(store.db())) {
     const auto owns_it = [&](const std::string& analysis) {
@@ -60,7 +60,7 @@ void Findings::examine(const std::string& part, const std::string& remedy,
     look();
   } catch (const Error& error) {
     if (!is_of_content(error)) throw;
-    // An error's own advice follows its semicolon.
+    // Drop the advice that follows the semicolon in an error message.
     add({part, std::string(split(error.what(), ";")[0]), remedy});
   }
 }

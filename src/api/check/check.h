@@ -14,12 +14,12 @@ struct Damage {
   std::string remedy = "fstore check --rebuild";
 };
 
-/// Checks the file and its schema, then recounts all that is derived from the documents: hashes,
-/// stems, packed rows and predictions. Empty if all is well. It changes nothing, except that a
-/// store opened with Access::as_found takes in its edits once the schema is known to be sound.
+/// Checks the file and its schema, then recomputes and compares the derived data: hashes, stems,
+/// packed rows and predictions. Returns nothing if the store is sound. The only write is that a
+/// store opened with Access::as_found is refreshed, once its schema has passed the check.
 std::vector<Damage> find_damage(Store& store);
 
-/// Makes all derived data anew from the documents, and commits.
+/// Recomputes all derived data from the documents, and commits.
 void rebuild_store(Store& store);
 
 }  // namespace fstore

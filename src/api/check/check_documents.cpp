@@ -1,4 +1,4 @@
-// What is derived from the documents, judged against the documents themselves.
+// Checks the data derived from the documents by recomputing it.
 
 #include <algorithm>
 
@@ -91,7 +91,7 @@ class Recount {
     return wrong;
   }
 
-  // Both after `wrong_rows`.
+  // Call `wrong_rows` before these.
   std::size_t missing_stems() const { return missing_; }
   std::size_t unused_stems() const { return stored_count_ - (written_.size() - missing_); }
 
@@ -169,7 +169,7 @@ std::vector<std::string> adopt_local_fingerprints(Connection& db) {
 }
 
 void rebuild_documents(Connection& db) {
-  // What was changed behind the triggers' backs is taken in as any other edit is.
+  // Log the changes that bypassed the triggers, so that `refresh` handles them like other edits.
   const auto log = [&](const Ids& ids, std::string_view changed) {
     Statement insert = db.query("INSERT INTO edits (document_id, changed) VALUES (?, ?)");
     for (const std::int64_t id : ids) insert.with(id, changed).run();
@@ -177,7 +177,7 @@ void rebuild_documents(Connection& db) {
   log(with_wrong_hash(db), "text");
   log(with_untidy_split(db), "split");
   log(with_untidy_label(db), "labels");
-  clear_index(db);  // so that no damaged row can stop this
+  clear_index(db);  // so that a damaged row cannot make the refresh fail
   refresh(db);
 
   clear_index(db);

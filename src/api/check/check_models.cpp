@@ -1,4 +1,4 @@
-// Models, judged by their checksums, and their predictions, judged by scoring the documents again.
+// Checks models by their checksums, and saved predictions by scoring the documents again.
 
 #include <charconv>
 #include <cmath>
@@ -15,7 +15,7 @@ namespace fstore {
 
 namespace {
 
-/// Throws if any chunk is missing or altered, or the model does not suit this machine.
+/// Throws if a chunk is missing or altered, or the model was trained with an incompatible ICU.
 std::shared_ptr<Model> load_whole(Connection& db, std::int64_t id) {
   std::shared_ptr<Model> model = load_model(db, id);
   model->parts().fetch_all();
@@ -43,8 +43,8 @@ std::shared_ptr<Dataset> predicted_documents(Store& store, std::int64_t model_id
 /// Another machine's logarithms may differ in their last bit.
 constexpr double tolerance = 1e-5;
 
-/// Which labels were assigned can depend on the batch, and a view's features on anything at all,
-/// so for those the checksum has to do.
+/// Assigned labels can depend on the batch, and features from a view can depend on any table.
+/// Neither can be recomputed reliably, so they are checked by the checksum only.
 std::vector<std::int64_t> wrong_predictions(Store& store, std::int64_t id, const Model& model) {
   const std::shared_ptr<Dataset> documents = predicted_documents(store, id);
   const bool can_score = documents->rows() != 0 && model.vocabulary().extra_view().empty();
@@ -112,7 +112,7 @@ void check_models(Store& store, Findings& findings) {
 
 void rebuild_models(Store& store) {
   for (const StoredModel& stored : models_with_weights(store.db())) {
-    // A damaged model cannot be mended. The check that follows names it.
+    // A damaged model cannot be repaired. The check after the rebuild reports it.
     Findings().examine("", "",
                        [&] { rebuild_model(store, stored, *load_whole(store.db(), stored.id)); });
   }

@@ -6,7 +6,7 @@
 
 #include "api/check/check.h"
 
-// What `check` looks at, and how `check --rebuild` mends each. A step relies on those above it.
+// The steps of `check` and `check --rebuild`. Each step assumes that those above it have passed.
 
 namespace fstore {
 
@@ -33,8 +33,8 @@ constexpr const char* restore_from_copy = "restore the store from a copy";
 // check_schema.cpp
 void check_schema(Connection& db, Findings& findings);
 void rebuild_schema(Connection& db);
-/// For a private copy of a stranger's store, so that none of their code takes part in recomputing
-/// it: drops added triggers and indexes, and finds redefined tables and what hides a function.
+/// Prepares a private copy of an untrusted store, so that none of its SQL runs during verification.
+/// Drops added triggers and indexes; reports redefined tables and objects that shadow a function.
 void disarm_schema(Connection& db, Findings& findings);
 
 void check_references(Connection& db, Findings& findings);
@@ -42,8 +42,8 @@ void delete_orphans(Connection& db);
 
 // check_documents.cpp
 void check_documents(Connection& db, Findings& findings);
-/// Gives this machine's fingerprint to the analyses that have another, and returns their names.
-/// Their documents must then be rebuilt.
+/// Sets the local stemmer and ICU fingerprint on each analysis that has a different one, and
+/// returns their names. The caller must then rebuild the documents of those analyses.
 std::vector<std::string> adopt_local_fingerprints(Connection& db);
 void rebuild_documents(Connection& db);
 
@@ -51,7 +51,7 @@ void rebuild_documents(Connection& db);
 void check_models(Store& store, Findings& findings);
 void rebuild_models(Store& store);
 
-/// Whether the JSON array of a packed prediction has these scores, but for rounding.
+/// Whether the JSON array of a packed prediction equals `scores`, up to rounding.
 bool holds_scores(std::string_view json, std::span<const double> scores);
 
 }  // namespace fstore

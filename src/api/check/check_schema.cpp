@@ -1,4 +1,4 @@
-// The schema, and the references between rows, judged against a store made afresh.
+// Checks the schema against a newly created store, and checks the references between rows.
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ namespace fstore {
 
 namespace {
 
-/// The tables that people write. They may add columns to them.
+/// Whether users edit the table directly. They may also add columns to it.
 bool is_users(std::string_view table) { return table == "documents" || table == "labels"; }
 
 /// Whether the table can be dropped with no loss.
@@ -54,7 +54,7 @@ bool can_remake(Connection& db, const SchemaObject& object) {
 
 constexpr std::string_view lengths_sql = "SELECT group_concat(length) FROM term_lengths";
 
-/// Rows of `table` for which `condition` holds belong to nothing.
+/// Rows of `table` for which `condition` holds have lost their parent row.
 struct Orphans {
   std::string table;
   std::string condition;

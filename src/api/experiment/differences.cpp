@@ -54,7 +54,7 @@ bool are_near(std::string_view stored, std::string_view recomputed) {
   return std::isnormal(a) && std::isnormal(b) && is_near(a, b, tolerance::weight);
 }
 
-/// Whole numbers must be equal, and fractions near.
+/// Integers must be equal, and floating-point values within tolerance.
 bool are_alike(std::string_view stored, std::string_view recomputed, std::string_view type) {
   if (stored.size() != recomputed.size()) return false;
   for (std::size_t at = 0, field = 0; at < stored.size(); ++field) {
@@ -70,7 +70,7 @@ bool are_alike(std::string_view stored, std::string_view recomputed, std::string
   return true;
 }
 
-/// Many small differences could add up to a large one.
+/// Compares scores, because many small differences in weights could add up to a large one.
 bool score_alike(const Model& stored, const Model& recomputed, Dataset& documents) {
   const Scores a = stored.score(documents);
   const Scores b = recomputed.score(documents);

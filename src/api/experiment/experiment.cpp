@@ -86,7 +86,7 @@ class Parser {
     return found;
   }
 
-  /// As it would be typed after a flag.
+  /// The value as it would be written on the command line.
   std::string text_of(const toml::node& node) const {
     if (node.is_string()) return node.as_string()->get();
     if (node.is_integer()) return std::to_string(node.as_integer()->get());
@@ -157,7 +157,7 @@ class Parser {
     return std::string(trim(query.ends_with(".sql") ? file(query) : query));
   }
 
-  /// An empty value leaves the option out, so that one grid can span learners.
+  /// An empty value omits the option, so that one grid can cover learners with different options.
   void set_option(Step& step, const Option& option, const std::string& value) {
     if (value.empty() || (option.value.empty() && value == "false")) return;
     parse_options({option},
@@ -174,7 +174,7 @@ class Parser {
     }
     allow_only(declared, keys);
 
-    // A list in place of a value is a parameter of the step's own, under the option's name.
+    // An option with a list as its value becomes a parameter of this step, named after the option.
     Parameters parameters = parameters_;
     StringMap templates{{std::string(kind.name_key), required(declared, kind.name_key)}};
     for (const auto& [key, value] : declared) {

@@ -12,10 +12,10 @@ namespace fstore {
 
 using StepOptions = std::variant<AnalysisOptions, SelectOptions, TrainOptions, EvaluateOptions>;
 
-/// What an experiment may use as a step.
+/// A verb that an experiment can use as a step.
 struct StepKind {
   std::string_view verb;
-  const NamedKind* makes;  // none for `eval`, which adds figures to a model
+  const NamedKind* makes;  // null for `eval`, which only adds metrics to a model
   std::string_view name_key;
   StepOptions defaults;
 };
@@ -28,7 +28,7 @@ struct Step {
   std::string tag;
   StepOptions options;
   StringMap request;  // the options as the file gives them
-  StringMap grid;     // the value of each list that it is repeated over
+  StringMap grid;     // this step's value of each list parameter
 };
 
 struct Figure {
@@ -50,25 +50,25 @@ struct ResultTable {
   bool printed = true;
 };
 
-/// An experiment file (docs/experiments.md) with its grids written out. It needs no other file.
+/// An experiment file (docs/experiments.md) with its grids expanded. It is self-contained.
 struct Experiment {
   std::string name;
   std::string title;
   std::string description;
   std::string source;    // the TOML
-  StringMap settings;    // the parameters that were given other values than the file's
-  StringMap parameters;  // those that are not lists, with the values in force
+  StringMap settings;    // the user's overrides of the file's parameters
+  StringMap parameters;  // the effective values of the parameters that are not lists
   StringMap files;       // the content of each file that it names
   std::vector<Step> steps;
   std::vector<ResultTable> tables;
 };
 
-/// Throws, naming the line, at whatever is misspelt or out of place. The stem of `path` is the
-/// experiment's name unless it gives one; the path is not read.
+/// Throws, with the line number, on an unknown or misplaced key. `path` is not read: its stem is
+/// the default name of the experiment.
 Experiment parse_experiment(const std::string& path, std::string source, StringMap settings,
                             const FileReader& read);
 
-/// Runs `work`, and puts the place before the message of any failure that is not the store's own.
+/// Runs `work`, and prefixes `place` to any error message, unless the database itself has failed.
 void at_place(const std::string& place, const std::function<void()>& work);
 
 }  // namespace fstore

@@ -19,8 +19,8 @@ struct Parameter {
   std::vector<Choice> choices;
   bool is_list = false;
 
-  /// Takes a value from the command line. A list takes several, with commas between; if its values
-  /// have members, these must be among them.
+  /// Sets the value from the command line. A list takes comma-separated values. If the list's
+  /// choices have members, each value must name one of the existing choices.
   void set(const std::string& text);
 };
 
@@ -32,14 +32,14 @@ std::vector<std::string> mentioned_parameters(std::string_view text, const Param
 /// One value for each of some parameters.
 class GridPoint {
  public:
-  /// Every combination, the last parameter changing fastest. They point into `parameters`.
+  /// The Cartesian product, last parameter varying fastest. The results point into `parameters`.
   static std::vector<GridPoint> all(const std::vector<std::string>& names,
                                     const Parameters& parameters);
 
   /// The text with each `{name}` and `{name.member}` replaced. `{{` stands for `{`.
   std::string fill(std::string_view text) const;
 
-  /// The values of the lists.
+  /// The value of each list parameter at this point.
   const StringMap& coordinates() const { return coordinates_; }
 
  private:

@@ -47,7 +47,7 @@ constexpr Aspect experiment_aspects[] = {
 
 Differences recompute_analysis(Store& store, const Run& run, const StringMap& options) {
   const Analysis stored = load_analysis(store.db(), run.name).analysis;
-  // The stored list is all that there is of a file.
+  // The original stop-word file is not available, so use the stored list.
   const bool as_asked = parse_options<AnalysisOptions>(options).describes(
       stored, [&](const std::string&) { return stored.stopwords; });
   Differences differences;

@@ -33,7 +33,7 @@ constexpr Aspect model_aspects[] = {
     {"category_metrics", "SELECT * FROM category_metrics WHERE model = ? ORDER BY split, category",
      3}};
 
-/// `train` makes one evaluation. `eval` made the others, on a split or by cross-validation.
+/// Repeats the evaluations that `eval` added, on a split or by cross-validation, after `train`.
 void evaluate_again(Store& store, const std::string& name, const StringMap& bases) {
   Connection& db = store.db();
   const Recipe recipe = options_of<ModelRun>(db, model_kind, name).recipe;
@@ -74,7 +74,7 @@ Predictions load_predictions(Connection& db, std::int64_t model_id) {
   return predictions;
 }
 
-/// Labels are kept by the model's decision or, with --assign proportional, in proportion.
+/// Saved labels follow the model's decision rule or, with --assign proportional, category shares.
 void compare_predictions(const Predictions& stored, const Model& model, Session& session,
                          Differences& differences) {
   for (const auto& of_split : stored) {
@@ -108,7 +108,7 @@ Differences recompute_model(Store& store, const Run& run, const StringMap& optio
   Connection& db = store.db();
   const std::int64_t id = id_of(db, model_kind, name);
   respell_run(db, model_kind, run, parse_options<ModelRun>(run.options).options());
-  mark_evaluations(db, name, false);  // the digests decide
+  mark_evaluations(db, name, false);  // let the digests decide what is stale
   const Snapshot stored(db, model_aspects, name);
   const Predictions predictions = load_predictions(db, id);
   std::shared_ptr<Model> weights;

@@ -7,7 +7,7 @@ namespace fstore {
 /// `name` is a .toml file, or an experiment that the store holds. `settings` override parameters.
 Experiment find_experiment(Store& store, const std::string& name, const StringMap& settings = {});
 
-/// Takes the steps whose results the store lacks, committing each, and then gives every table.
+/// Runs and commits each step whose result is not in the store, then returns every result table.
 std::vector<Table> run_experiment(Store& store, const Experiment& experiment);
 
 }  // namespace fstore

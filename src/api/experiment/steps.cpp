@@ -13,7 +13,7 @@ FileReader files_of(const Experiment& experiment) {
   return [&](const std::string& name) { return experiment.files.at(name); };
 }
 
-/// What was made from the user's own SQL may have changed with any table, so it is never fresh.
+/// A result that uses the user's own SQL could depend on any table, so it never counts as fresh.
 bool is_fresh(Connection& db, const NamedKind& kind, const std::string& name) {
   const Run run = run_of(db, kind, name);
   return !run.stale && string_map_from_json(run.versions)["fstore"] == fstore_version &&
@@ -31,7 +31,7 @@ void require_own(Connection& db, const Experiment& experiment, const NamedKind& 
       kind.noun, name);
 }
 
-/// An analysis never changes, so one with other settings is deleted, along with its feature sets.
+/// An analysis is immutable, so changing its settings means deleting it and its feature sets.
 void remove_analysis(Connection& db, const Experiment& experiment, const std::string& name) {
   mark_stale(db, analysis_kind.noun, name);
   for (const std::string& set : feature_sets_of(db, name)) {

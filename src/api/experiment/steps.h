@@ -4,12 +4,12 @@
 
 namespace fstore {
 
-/// Whether the store's analysis, feature set or model of the step's name was made as the step asks,
-/// whatever has happened to the data since.
+/// Whether the stored analysis, feature set or model with the step's name was made with the step's
+/// options. Later changes to the data are ignored.
 bool is_made_as_asked(Connection& db, const Experiment& experiment, const Step& step);
 
-/// Does the step, unless the store has its result for the same options and data. Says whether it
-/// did. Throws rather than replace something that the experiment did not make.
+/// Runs the step and returns true, unless the store has its result for the same options and data.
+/// Throws rather than replace something that the experiment did not make.
 bool take_step(Store& store, const Experiment& experiment, const Step& step);
 
 }  // namespace fstore

@@ -18,7 +18,7 @@ bool is_setting(const StringMap& settings, const std::string& name) {
   });
 }
 
-/// A number if it is written as one, so that SQL sorts and compares it as one.
+/// Converts numeric text to a number, so that SQL sorts and compares it numerically.
 Json typed(const std::string& text) {
   const Json number = Json::parse(text, nullptr, false);
   return number.is_number() ? number : Json(text);

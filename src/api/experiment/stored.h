@@ -4,25 +4,25 @@
 
 #include "api/experiment/experiment.h"
 
-// An experiment in the tables of a store.
+// Saving and loading experiments.
 
 namespace fstore {
 
-/// Reads a TOML file and the files that it names: from its own folder, or from the current one if
-/// the name is among the settings.
+/// Reads a TOML file and the files that it names. Their paths are relative to the TOML file's
+/// folder, or to the current folder if they come from `settings`.
 Experiment read_experiment(const std::string& path, const StringMap& settings);
 
-/// The stored experiment, with these settings over those that it last ran with. It may be a
-/// stranger's, so the only files read are those that `settings` name.
+/// Loads an experiment, with `settings` overriding the settings of its last run. The store may be
+/// untrusted, so only files named in `settings` are read from disk.
 Experiment load_experiment(Connection& db, const std::string& name, const StringMap& settings = {});
 
-/// Stores it, with no results, in place of any of that name. Throws if a table's query is unsound.
+/// Saves the experiment without results, replacing any of that name. Throws on an invalid query.
 void save_experiment(Connection& db, const Experiment& experiment);
 
-/// Runs its queries, and stores and returns their rows.
+/// Runs the experiment's queries, and stores and returns their rows.
 std::vector<Table> save_results(Connection& db, const Experiment& experiment);
 
-/// What a step asked for, when it made a run.
+/// The experiment and the step options that produced a run.
 struct Request {
   std::string experiment;
   StringMap options;
@@ -30,7 +30,7 @@ struct Request {
 
 void save_request(Connection& db, const Run& run, const Request& request);
 
-/// None unless an experiment made it.
+/// Empty unless an experiment made the named object.
 std::optional<Request> request_for(Connection& db, std::string_view kind, std::string_view name);
 
 std::vector<std::string> experiment_names(Connection& db);
@@ -38,10 +38,10 @@ std::vector<std::string> experiments_using(Connection& db, const NamedKind& kind
                                            std::string_view name);
 bool has_results(Connection& db, std::string_view experiment);
 
-/// Returns the runs that it made, which stay. Throws if there is no such experiment.
+/// Returns the experiment's runs, which are not deleted. Throws if there is no such experiment.
 std::vector<Run> delete_experiment(Connection& db, const std::string& name);
 
-/// Deletes the results of each experiment that has such a text among them, and returns their names.
+/// Deletes the results of each experiment that has a matching text cell. Returns their names.
 std::set<std::string> delete_results_if(Connection& db,
                                         const std::function<bool(std::string_view)>& matches);
 

@@ -21,14 +21,14 @@ namespace {
 
 using Key = std::pair<std::string, std::string>;  // a kind and a name
 
-/// Something that the store says it has made, and what became of the claim.
+/// A stored result, and the outcome of recomputing it.
 struct Claim {
   Key key;
   std::function<Differences()> recompute;
   bool marked_stale = false;
   std::vector<Key> inputs;
   Differences differences;
-  std::string earlier_version;  // that made it, or a model that it rests on
+  std::string earlier_version;  // the older fstore that fitted this model or one it depends on
 
   void examine() {
     Findings failures;
@@ -39,8 +39,8 @@ struct Claim {
   }
 };
 
-/// With the options of an experiment's step, if one made it, so that the file is held to its word.
-/// A search is not repeated: its run has the options that it found.
+/// If an experiment made the run, uses the step's options, so that the experiment file is verified
+/// too. A hyperparameter search is not repeated: the run records the best options found.
 Differences recompute_run(Store& store, const Run& run, const std::optional<Request>& request) {
   const NamedKind& kind = named_kind(run.kind);
   if (kind == analysis_kind) return recompute_analysis(store, run, run.options);
@@ -99,7 +99,7 @@ std::vector<Claim> examine_experiments(Store& store) {
   return claims;
 }
 
-/// Experiments are examined first, while the store still holds what they read, and listed last.
+/// Experiments are examined first, before recomputing overwrites their inputs, but are listed last.
 std::vector<Claim> examine_all(Store& store) {
   std::vector<Claim> claims = claims_of_runs(store);
   std::vector<Claim> experiments = examine_experiments(store);

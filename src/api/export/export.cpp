@@ -32,7 +32,7 @@ Format format_of(const ExportOptions& options) {
   fail("say what to write, with --format {}", choice_names(formats, "|"));
 }
 
-/// An option that would have no effect is more likely a misunderstanding than a habit.
+/// Rejects options that have no effect on this format, since they suggest a misunderstanding.
 void refuse_idle_options(const ExportOptions& options, Format chosen) {
   const bool is_matrix = chosen == Format::libsvm || chosen == Format::mtx;
   const StringMap given = format_options(options);
@@ -48,7 +48,7 @@ void refuse_idle_options(const ExportOptions& options, Format chosen) {
   allow("where", chosen != Format::model);
 }
 
-/// With all that fastText takes for a space, a label or the end of a line made harmless.
+/// Neutralises anything that fastText would read as a separator, a label or an end of line.
 std::string fasttext_words(std::string text) {
   std::ranges::replace(text, '\0', ' ');
   text = replace_all(replace_all(text, "__label__", "__label_ _"), "</s>", "</s >");

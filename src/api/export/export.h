@@ -24,7 +24,7 @@ struct ExportOptions {
 
 void export_data(Store& store, const ExportOptions& options);
 
-// The writers behind it. Each writes the file and finishes it.
+// The writers that `export_data` calls. Each calls `file.finish()`.
 void export_libsvm(Store& store, const ExportOptions& options, Dataset& documents,
                    OutputFile& file);
 void export_matrix_market(Store& store, const ExportOptions& options, Dataset& documents,

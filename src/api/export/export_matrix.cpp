@@ -16,7 +16,7 @@ namespace {
 
 struct NamedMatrix {
   SparseMatrix cells;
-  Indices numbers;  // of each column of `cells` in the file, from 1
+  Indices numbers;  // each column's number in the file, from 1
   std::map<std::uint32_t, Vocabulary::Description> names;  // by number
 
   std::vector<Entry> row_in_order(std::size_t row) const {
@@ -62,7 +62,7 @@ NamedMatrix matrix_of(Store& store, const ExportOptions& options, Dataset& docum
 
 using Json = nlohmann::ordered_json;
 
-/// The files of names that lie beside a matrix. A matrix sent down a pipe has none.
+/// The files beside a matrix that name its rows and columns. None are written for a pipe.
 class NameFiles {
  public:
   NameFiles(Store& store, std::string path, OutputFile& matrix)
@@ -108,8 +108,7 @@ class NameFiles {
 
 void export_libsvm(Store& store, const ExportOptions& options, Dataset& documents,
                    OutputFile& file) {
-  // The categories are those of the whole store, so that the exports of two splits number them
-  // alike.
+  // Use the whole store's categories, so that exports of different splits number them alike.
   const Labels labels = documents.labels.restricted_to(all_categories(store.db()));
   std::optional<std::uint32_t> positive;
   if (options.category) positive = find_category(labels.categories, *options.category);

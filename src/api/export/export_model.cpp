@@ -1,4 +1,4 @@
-// A new store that holds one model, and nothing else of the data that it learnt from.
+// Exports one model as a new store, without its training documents.
 
 #include <sqlite3.h>
 
@@ -55,7 +55,7 @@ void export_model(Store& store, const ExportOptions& options, OutputFile& file) 
   create_store(fresh);
   save_model(fresh, name, without_training_ids(*model), true);
   fresh.run("UPDATE models SET documents = ?", model->training_ids().size());
-  run.data_digest.clear();  // it would confirm a guess at the training data
+  run.data_digest.clear();  // the digest could confirm a guess at the training data
   insert_run(fresh, run);
 
   sqlite3_int64 size = 0;

@@ -19,14 +19,14 @@ namespace {
 
 using nlohmann::json;
 
-/// The model that is looked into, and the split that it was scored on. Both may be NULL.
+/// The model that the report details, and the split that it was evaluated on. Both may be NULL.
 struct Subject {
   Value model;
   Value split;
   Value stale_models;
 };
 
-/// SQLite lets bytes that are not UTF-8 into JSON. Quoting replaces them.
+/// SQLite allows invalid UTF-8 in JSON. A round trip through `json_quote` replaces those bytes.
 json parse_leniently(std::string_view text) {
   return json::parse(json::parse(json_quote(text)).get<std::string>());
 }
@@ -51,8 +51,8 @@ json query_rows(Connection& db, std::string_view name, const Subject& subject) {
   return rows;
 }
 
-/// Each category's best terms by χ², less bare stop words and those that share a word with a better
-/// one.
+/// Adds each category's top terms by χ². Skips terms made only of stop words, and terms that share
+/// a word with a higher-ranked term.
 void add_phrases(Store& store, json& categories) {
   Session& session = store.session();
   constexpr std::size_t per_category = 6;

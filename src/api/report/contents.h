@@ -8,8 +8,8 @@
 
 namespace fstore {
 
-/// What the template shows: the rows of each query of queries/report/ under its name, with phrases,
-/// curves and highlights added. It looks into `model`, or else one that it picks. Writes nothing.
+/// The template's data: the rows of each query of queries/report/ under its name, plus phrases,
+/// curves and highlights for `model` (by default, the choice of featured.sql). Writes nothing.
 nlohmann::json report_contents(Store& store, const std::optional<std::string>& model);
 
 }  // namespace fstore

@@ -14,7 +14,7 @@ constexpr std::size_t short_text = 400;
 constexpr std::size_t opening = 100;
 constexpr std::size_t context = 40;
 
-/// A place at or shortly before `at` that is between words, or at least between characters.
+/// An offset at or shortly before `at` that is between words, or at least between characters.
 std::size_t cut_near(std::string_view text, std::size_t at) {
   const std::size_t space = text.find_last_of(" \n", at);
   if (space != text.npos && at - space < context / 2) return space;

@@ -19,8 +19,8 @@ struct Stretch {
   std::string_view style;
 };
 
-/// A short text whole, or else its opening and what surrounds each highlight, with "…" for the
-/// gaps. No character is cut in two. Of overlapping highlights, the one that starts first is kept.
+/// Returns a short text whole. A long text is reduced to its opening and the context of each
+/// highlight, with "…" for gaps, at character boundaries. If highlights overlap, the first is kept.
 std::vector<Stretch> excerpt(std::string_view text, std::vector<Highlight> highlights);
 
 }  // namespace fstore

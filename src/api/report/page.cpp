@@ -37,7 +37,7 @@ mustache::data template_data(const nlohmann::json& value) {
   mustache::data object;
   for (const auto& member : value.items()) {
     object.set(member.key(), template_data(member.value()));
-    // A section repeats for each item of a list, so a heading needs something else to hang on.
+    // A Mustache section repeats for each item of a list, so a heading needs a separate has_X flag.
     const bool has_items = member.value().is_array() && !member.value().empty();
     if (member.value().is_array() || member.value().is_null())
       object.set("has_" + member.key(), has_items);
@@ -59,7 +59,7 @@ std::string render_page(const nlohmann::json& data) {
   mustache::data page;
   page.set("store", data.at("store").get<std::string>());
   page.set("body", body);
-  // It depends on every text in the page, yet the same store gives the same file.
+  // The nonce is a hash of the body, so no text in it can predict it, yet output is reproducible.
   page.set("nonce", fmt::format("{:016x}{:016x}", hash_bytes(body, 1), hash_bytes(body, 2)));
   page.set("style", std::string(embedded("src/api/report/report.css")));
   page.set("script", std::string(embedded("src/api/report/report.js")));

@@ -5,8 +5,8 @@
 
 namespace fstore {
 
-/// Fills the template body.html with the data and wraps it in a page that needs no other file.
-/// Every string is shown as text, every number is written for a reader, and null is false.
+/// Renders the template body.html with the data, as a self-contained page. Strings are escaped,
+/// numbers are formatted for reading, and null counts as false.
 std::string render_page(const nlohmann::json& data);
 
 }  // namespace fstore

@@ -4,7 +4,7 @@
 
 namespace fstore {
 
-/// One web page, which needs no other file. It looks into `model`, or else one that it picks.
+/// A self-contained web page, with details of `model` or of one chosen by featured.sql.
 std::string render_report(Store& store, const std::optional<std::string>& model = {});
 
 }  // namespace fstore
