@@ -88,6 +88,7 @@ set_target_properties(fstore_extension PROPERTIES OUTPUT_NAME fstore PREFIX "")
 target_link_libraries(fstore_extension PRIVATE fstore_core)
 target_link_options(fstore_extension PRIVATE LINKER:-z,defs LINKER:-z,nodelete)
 
+include(cmake/encoder.cmake)
 include(cmake/install.cmake)
 
 if(FSTORE_PYTHON)

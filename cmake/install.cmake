@@ -16,6 +16,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
 file(CREATE_LINK fstore.so ${PROJECT_BINARY_DIR}/links/libfstore.so SYMBOLIC)
 install(TARGETS fstore_extension DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/links/libfstore.so DESTINATION lib)
+install(TARGETS fstore_http fstore_network DESTINATION lib/fstore)
 
 install(DIRECTORY queries tools/experiments tools/sample DESTINATION ${CMAKE_INSTALL_DATADIR}/fstore)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -10,7 +10,7 @@ target_compile_definitions(test_support
   PRIVATE FSTORE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FSTORE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 # One program per folder, named FOLDER_tests.
-foreach(folder base text read terms features learn evaluate audit store end_to_end faults experiments corpora)
+foreach(folder base text read terms encoder features learn evaluate audit store end_to_end faults experiments corpora)
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
   if(sources)
     add_executable(${folder}_tests ${sources})
@@ -43,3 +43,11 @@ add_dependencies(faults_tests fault_injector)
 add_library(other_stemmer MODULE faults/other_stemmer/other_stemmer.cpp)
 target_link_libraries(other_stemmer PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(faults_tests other_stemmer)
+
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+target_link_libraries(encoder_tests PRIVATE PkgConfig::httplib)
+# Processors without VNNI take other paths through oneDNN and through the kernels.
+foreach(set AVX512_CORE AVX2 SSE41)
+  add_test(NAME encoder_${set} COMMAND encoder_tests --test-suite=arithmetic)
+  set_tests_properties(encoder_${set} PROPERTIES ENVIRONMENT DNNL_MAX_CPU_ISA=${set})
+endforeach()

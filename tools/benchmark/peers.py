@@ -24,6 +24,13 @@ class Peers:
     def vw_python(self) -> Path:
         return self.given_vw_python or self._environment("vw", ["vowpalwabbit", "setuptools<80"])
 
+    def pretrained_python(self) -> Path:
+        packages = ["pytorch-cpu", "sentence-transformers", "onnxruntime", "pandas"]
+        return self._environment("pretrained", packages)
+
+    def pretrained(self, job: str, texts: Path) -> Run:
+        return run(self.pretrained_python(), self._job("pretrained"), job, texts)
+
     def sklearn(self, corpus: Corpus) -> Run:
         return run(self.python(), self._job("sklearn"), "train", corpus.path)
 
