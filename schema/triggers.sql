@@ -58,3 +58,8 @@ END;
 CREATE TRIGGER fstore_audited_text_changed AFTER INSERT ON edits WHEN NEW.changed = 'text' BEGIN
   DELETE FROM audit_findings WHERE document_id = NEW.document_id OR other_id = NEW.document_id;
 END;
+
+CREATE TRIGGER fstore_embedded_text_changed AFTER INSERT ON edits WHEN NEW.changed = 'text' BEGIN
+  -- A text can be largely recovered from its vector, so the vector does not wait for a command.
+  DELETE FROM document_vectors WHERE document_id = NEW.document_id;
+END;

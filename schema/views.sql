@@ -69,6 +69,11 @@ CROSS JOIN json_each((
     WHERE g.analysis = a.name AND g.document_id = d.id AND g.length BETWEEN s.shortest AND s.longest
     GROUP BY t.feature_id))) AS cell;
 
+CREATE VIEW embeddings AS
+-- Each document's vector from fstore embed: little-endian float32 numbers, scaled to length 1.
+SELECT v.document_id, e.name AS encoder, v.vector
+FROM document_vectors AS v JOIN encoders AS e ON e.id = v.encoder_id;
+
 CREATE VIEW current_predictions AS
 -- The stored predictions for documents whose text has not changed since they were scored.
 SELECT m.name AS model, p.*

@@ -40,6 +40,7 @@ set_tests_properties(library_example PROPERTIES PASS_REGULAR_EXPRESSION "^delive
 add_library(fault_injector MODULE faults/injector/injector.cpp)
 target_link_libraries(fault_injector PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(faults_tests fault_injector)
+add_dependencies(end_to_end_tests fault_injector)
 add_library(other_stemmer MODULE faults/other_stemmer/other_stemmer.cpp)
 target_link_libraries(other_stemmer PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(faults_tests other_stemmer)

@@ -1,7 +1,9 @@
 #include "sql/arguments.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -56,6 +58,20 @@ std::size_t Arguments::whole_or(std::size_t i, std::size_t fallback) const {
   const double value = count(i);
   if (value != std::floor(value) || value > 1e18) expected(i, "a whole number");
   return static_cast<std::size_t>(value);
+}
+
+std::vector<float> Arguments::floats(std::size_t i) const {
+  const std::optional<std::string_view> bytes = blob(i);
+  if (!bytes) expected(i, "a blob of float32 numbers");
+  const std::size_t size = bytes->size();
+  if (size == 0 || size % sizeof(float) != 0)
+    fail("expected float32 numbers of 4 bytes each for {}, found a blob of size {}", names_[i],
+         size);
+  std::vector<float> numbers(size / sizeof(float));
+  std::memcpy(numbers.data(), bytes->data(), size);
+  if (!std::ranges::all_of(numbers, [](float number) { return std::isfinite(number); }))
+    fail("expected finite float32 numbers for {}, found NaN or infinity", names_[i]);
+  return numbers;
 }
 
 void Result::integer(std::int64_t value) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/table.h"
 
@@ -36,6 +37,9 @@ class Arguments {
   /// A finite number that is not negative.
   double count(std::size_t i) const;
   std::size_t whole_or(std::size_t i, std::size_t fallback) const;
+
+  /// A blob of one or more finite float32 numbers.
+  std::vector<float> floats(std::size_t i) const;
 
  private:
   [[noreturn]] void expected(std::size_t i, std::string_view what) const;

@@ -20,6 +20,7 @@ std::shared_ptr<Session> define_functions(Database db) {
   define_text_functions(registry);
   define_model_functions(registry);
   define_fit_aggregate(registry);
+  define_embedding_functions(registry);
   define_metric_aggregates(registry);
   return registry.session();
 }

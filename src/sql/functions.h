@@ -22,6 +22,7 @@ void define_conditional_tables(Registry& registry);
 void define_text_functions(Registry& registry);
 void define_model_functions(Registry& registry);
 void define_fit_aggregate(Registry& registry);
+void define_embedding_functions(Registry& registry);
 void define_metric_aggregates(Registry& registry);
 
 }  // namespace fstore

@@ -65,9 +65,9 @@ void finish_aggregate(sqlite3_context* context) {
 
 void define(Database db, const Function& function) {
   const Signature& signature = function.signature;
-  const int flags =
-      SQLITE_UTF8 | (signature.purity == Purity::pure ? SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS
-                                                      : SQLITE_DIRECTONLY);
+  const int flags = SQLITE_UTF8 |
+                    (signature.purity == Purity::pure ? SQLITE_INNOCUOUS : SQLITE_DIRECTONLY) |
+                    (signature.purity == Purity::reads_store ? 0 : SQLITE_DETERMINISTIC);
   const bool scalar = function.body != nullptr;
   for (std::size_t count = signature.required; count <= signature.parameters.size(); ++count) {
     const int code = sqlite3_create_function_v2(

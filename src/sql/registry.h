@@ -12,7 +12,9 @@ namespace fstore {
 
 /// A function that reads the store, or runs SQL that it is given, may not be called by a stored
 /// view or trigger. This stops the schema of an untrusted file from abusing the function.
-enum class Purity { pure, reads_store };
+/// The same holds for `reads_files`, but such a function is deterministic, so SQLite calls it only
+/// once for constant arguments.
+enum class Purity { pure, reads_store, reads_files };
 
 /// How a function is called. If a required argument is NULL, a scalar returns NULL, a table has no
 /// rows, and an aggregate skips the row. NULL for an optional argument means the default.

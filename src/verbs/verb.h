@@ -60,6 +60,7 @@ std::vector<Verb> ingest_verbs();
 std::vector<Verb> term_verbs();
 std::vector<Verb> model_verbs();
 std::vector<Verb> predict_verbs();
+std::vector<Verb> embedding_verbs();
 std::vector<Verb> experiment_verbs();
 std::vector<Verb> store_verbs();
 

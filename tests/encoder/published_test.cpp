@@ -1,4 +1,5 @@
 // Compares with what record_references.py recorded. The first run downloads the three models.
+// A test is skipped if its model is neither in the cache nor to be had from the hub.
 
 #include <algorithm>
 
@@ -6,6 +7,7 @@
 #include "base/strings.h"
 #include "encoder/encoder.h"
 #include "support.h"
+#include "support/encoders.h"
 #include "support/scratch.h"
 
 using namespace fstore;
@@ -38,16 +40,22 @@ void check_published(const std::string& name) {
 
 }  // namespace
 
-TEST_CASE("MiniLM matches sentence-transformers" * doctest::test_suite("arithmetic")) {
+TEST_CASE("MiniLM matches sentence-transformers" * doctest::test_suite("arithmetic") *
+          doctest::skip(!can_have_encoder("all-MiniLM-L6-v2"))) {
   check_published("sentence-transformers/all-MiniLM-L6-v2");
 }
 
-TEST_CASE("e5 matches sentence-transformers") { check_published("intfloat/e5-small-v2"); }
+TEST_CASE("e5 matches sentence-transformers" *
+          doctest::skip(!can_have_encoder("intfloat/e5-small-v2"))) {
+  check_published("intfloat/e5-small-v2");
+}
 
-TEST_CASE("the multilingual MiniLM matches sentence-transformers") {
+TEST_CASE("the multilingual MiniLM matches sentence-transformers" *
+          doctest::skip(!can_have_encoder("multilingual"))) {
   check_published("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2");
 }
 
-TEST_CASE("a published model of another architecture is refused by name") {
+TEST_CASE("a published model of another architecture is refused by name" *
+          doctest::skip(!can_have_encoder("all-mpnet-base-v2", "config.json"))) {
   check_refused([] { Encoder::open("all-mpnet-base-v2", {.download = true}); }, "'mpnet'");
 }

@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "store/categories.h"
 #include "store/documents.h"
+#include "store/embeddings.h"
 #include "store/indexing.h"
 #include "store/packed.h"
 #include "store/refresh.h"
@@ -152,6 +153,8 @@ void check_documents(Connection& db, Findings& findings) {
   findings.add_documents("documents", "split missing or not in lower case", with_untidy_split(db));
   findings.add_documents("labels", "label blank or unlike its category's spelling",
                          with_untidy_label(db));
+  findings.add_documents("embeddings", "vector altered, or not that of the text",
+                         with_damaged_vector(db));
   const Ids ids = all_document_ids(db);
   for (const StoredAnalysis& stored : all_analyses(db)) check_analysis(db, stored, ids, findings);
 }
@@ -179,6 +182,7 @@ void rebuild_documents(Connection& db) {
   log(with_untidy_label(db), "labels");
   clear_index(db);  // so that a damaged row cannot make the refresh fail
   refresh(db);
+  delete_damaged_vectors(db);
 
   clear_index(db);
   const Ids ids = all_document_ids(db);

@@ -19,10 +19,10 @@ bool is_users(std::string_view table) { return table == "documents" || table == 
 
 /// Whether the table can be dropped with no loss.
 bool is_derived(std::string_view table) {
-  constexpr std::array<std::string_view, 9> tables{
+  constexpr std::array<std::string_view, 10> tables{
       "edits",          "conflicts",          "revision",           "term_lengths",
       "analysis_stems", "packed_occurrences", "packed_predictions", "model_categories",
-      "column_names"};
+      "column_names",   "document_vectors"};
   return std::ranges::count(tables, table) != 0;
 }
 
@@ -67,7 +67,7 @@ std::vector<Orphans> kinds_of_orphan() {
     kinds.push_back({"runs", fmt::format("kind = '{}' AND name NOT IN (SELECT name FROM {})",
                                          kind.noun, kind.table)});
   }
-  for (const char* table : {"packed_occurrences", "packed_predictions"}) {
+  for (const char* table : {"packed_occurrences", "packed_predictions", "document_vectors"}) {
     kinds.push_back({table, "document_id NOT IN (SELECT id FROM documents)"});
   }
   FreshStore fresh;
