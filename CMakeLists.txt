@@ -4,6 +4,7 @@ project(fstore VERSION 0.2.0 LANGUAGES C CXX
 
 option(FSTORE_TESTS "Build the tests" OFF)
 option(FSTORE_PYTHON "Build the Python package" OFF)
+option(FSTORE_UNITY "Compile the files of each folder as one unit" ON)
 option(FSTORE_WERROR "Treat compiler warnings as errors" OFF)
 option(FSTORE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -36,6 +37,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/unity.cmake)
 
 # The sources of the named folders under `root`.
 function(folder_sources result root)
@@ -57,6 +59,7 @@ set(store_dependencies
   tomlplusplus::tomlplusplus)
 
 add_library(fstore_objects OBJECT ${library_sources} ${embedded_source})
+compile_by_folder(fstore_objects ${library_sources})
 target_include_directories(fstore_objects PRIVATE src)
 target_include_directories(fstore_objects SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 target_compile_definitions(fstore_objects PRIVATE

@@ -26,5 +26,5 @@ add_dependencies(fstore_python python_module fstore_extension)
 set(only_for_python COMPONENT python EXCLUDE_FROM_ALL)
 install(DIRECTORY src/python/fstore DESTINATION . ${only_for_python} PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/_declared.py DESTINATION fstore ${only_for_python})
-install(TARGETS python_module python_command fstore_extension
+install(TARGETS python_module python_command fstore_extension fstore_http fstore_network
         DESTINATION fstore/native ${only_for_python})

@@ -14,6 +14,7 @@ foreach(folder base text read terms encoder features learn evaluate audit store 
   folder_sources(sources ${CMAKE_CURRENT_SOURCE_DIR} ${folder})
   if(sources)
     add_executable(${folder}_tests ${sources})
+    compile_by_folder(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support)
     # The tests' own code needs no optimising, and compiles in half the time without.
     target_compile_options(${folder}_tests PRIVATE -O0)

@@ -3,7 +3,7 @@
 -- Returns: document_id, the tf-idf-weighted share of :document's top 25 words that it contains,
 --          and its opening text; ties go to the shorter document
 -- Run:     fstore sql support.db similar_documents document=3
-WITH telling AS MATERIALIZED (
+WITH discriminative AS MATERIALIZED (
   SELECT word.term, (1 + ln(word.count)) *
          ln((SELECT count(*) + 1.0 FROM documents WHERE split = 'train') / known.documents) AS weight
   FROM documents AS d
@@ -13,9 +13,9 @@ WITH telling AS MATERIALIZED (
   ORDER BY weight DESC, word.term
   LIMIT 25),
 scored AS (
-  SELECT document_id, sum(weight) / (SELECT sum(weight) FROM telling) AS similarity
+  SELECT document_id, sum(weight) / (SELECT sum(weight) FROM discriminative) AS similarity
   FROM (SELECT DISTINCT o.document_id, t.term, t.weight
-        FROM telling AS t CROSS JOIN fs_occurrences(t.term) AS o)
+        FROM discriminative AS t CROSS JOIN fs_occurrences(t.term) AS o)
   WHERE document_id <> :document
   GROUP BY document_id)
 SELECT document_id, similarity, substr(coalesce(nullif(title, ''), text), 1, 70) AS start

@@ -16,9 +16,9 @@ highest AS (
   FROM sample AS s CROSS JOIN packed_predictions AS p USING (model_id, document_id)
   CROSS JOIN json_each(p.scores) AS score
   ORDER BY score.value DESC LIMIT (SELECT 10 * count(*) FROM truth)),
-cuts AS (
+thresholds AS (
   SELECT sum(count(t.position)) OVER above AS hits, sum(count(*)) OVER above AS given
   FROM highest AS h LEFT JOIN truth AS t USING (document_id, position)
   GROUP BY score WINDOW above AS (ORDER BY score DESC))
 SELECT round(1.0 * hits / (SELECT count(*) FROM truth), 2) AS x, round(max(1.0 * hits / given), 4) AS y
-FROM cuts GROUP BY x ORDER BY x;
+FROM thresholds GROUP BY x ORDER BY x;

@@ -21,7 +21,7 @@ void require_own_labels(Connection& db, const PredictOptions& options) {
   if (options_of<ModelRun>(db, model_kind, model_named(db, options.model)).recipe.assign ==
       Assign::proportional)
     fail(
-        "--save would mix other labels with those of --assign proportional; use fstore eval "
+        "--save cannot be used with a model of --assign proportional; use fstore eval "
         "--split");
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "evaluate/significance.h"
+
 namespace fstore {
 
 namespace {
@@ -15,11 +17,6 @@ constexpr double least_sureness = 0.7;
 
 /// The lower end of Wilson's (1927) 95% interval for a share of k in n:
 ///   (k + z²/2 − z·√(k(n − k)/n + z²/4)) / (n + z²)
-double wilson_lower_bound(double k, double n) {
-  constexpr double z = 1.96;
-  return (k + z * z / 2 - z * std::sqrt(k * (n - k) / n + z * z / 4)) / (n + z * z);
-}
-
 /// Returns 0 if the term is no giveaway. Sureness is the lower bound on precision, rescaled so that
 /// the category's prior is 0. This keeps the everyday words of a large category from qualifying.
 double giveaway_score(Counts counts, double share) {
@@ -27,7 +24,7 @@ double giveaway_score(Counts counts, double share) {
   const double holders = counts.a + counts.b;
   const double coverage = inside / (counts.a + counts.c);
   if (inside < least_precision * holders || coverage < least_coverage || share == 1) return 0;
-  const double sureness = (wilson_lower_bound(inside, holders) - share) / (1 - share);
+  const double sureness = (wilson_interval(inside / holders, holders).low - share) / (1 - share);
   return sureness < least_sureness ? 0 : coverage * sureness;
 }
 

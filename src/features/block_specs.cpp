@@ -43,7 +43,7 @@ BlockSpec parse_block(std::string_view spec) {
   block.spread.lead = take_number(shape, '^', 0U, 1U, 1'000'000U);
   block.length = parse_number<std::size_t>(shape, 1, max_ngram_length);
   if (block.spread.reach != 0 && block.length != 2) fail("'{}': ~REACH is for pairs alone", spec);
-  if (block.novel && block.spread != Spread()) fail("'{}': * goes with neither ^ nor ~", spec);
+  if (block.novel && block.spread != Spread()) fail("'{}': * cannot be combined with ^ or ~", spec);
   block.fields = parse_fields(pieces[1]);
   const std::size_t plus = pieces[0].find('+');
   block.analysis = pieces[0].substr(0, plus);

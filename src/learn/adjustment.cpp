@@ -62,8 +62,8 @@ std::vector<float> fit_offsets(const Scores& scores, const Labels& truth) {
       const double f1 = 2 * hits / (taken + sizes[c]);
       if (f1 <= best_f1) continue;
       best_f1 = f1;
-      const double cut = (ranked[taken - 1].first + ranked[taken].first) / 2;
-      offsets[c] = (common - cut) * sizes[c] / (sizes[c] + half_trust);
+      const double threshold = (ranked[taken - 1].first + ranked[taken].first) / 2;
+      offsets[c] = (common - threshold) * sizes[c] / (sizes[c] + half_trust);
     }
   }
   return offsets;

@@ -83,7 +83,7 @@ class Svm : public Learner {
                   seed},
         tolerance_(options.tolerance.value()) {
     if (loss == Loss::logistic && settings_.balanced)
-      throw OptionError("balance", "rare is for the learner svm alone");
+      throw OptionError("balance", "rare works only with the learner svm");
   }
 
   Parts fit(const Examples& examples) const override {
@@ -184,7 +184,7 @@ OptionList SvmOptions::options() {
                  "svm, logistic: scale each term by how well it tells the category from the rest "
                  "(the default); with none, the next options default to the textbook method",
                  scaled, scalings),
-             number_option("cost", "C", "svm, logistic: the weight of errors against small weights",
+             number_option("cost", "C", "svm, logistic: the inverse of the regularisation strength",
                            cost, 1e-6, 1e6),
              choice_option("balance", "svm: make errors on rare categories cost more", balanced,
                            balances),
@@ -192,7 +192,7 @@ OptionList SvmOptions::options() {
                            "svm, logistic: the value of the constant feature, up to 10", bias, 0,
                            10),
              number_option("name-examples", "N",
-                           "svm, logistic: learn from a small category's name as from N documents",
+                           "svm, logistic: count a small category's name as N examples of it",
                            name_examples, 0, 100),
              number_option("tolerance", "X",
                            "svm, logistic: stop when a pass changes the fit by this share",

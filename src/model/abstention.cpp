@@ -39,7 +39,7 @@ std::string Abstention::describe(const Decision& decision, std::size_t categorie
     return "the model never reached that precision on held-out documents, so it gives no label";
   const auto [low, high] = std::ranges::minmax(reachable);
   std::string text = fmt::format("a label needs a probability of {:.3f}", low);
-  if (high - low > 5e-4) text += fmt::format(" to {:.3f}, by its category", high);
+  if (high - low > 5e-4) text += fmt::format(" to {:.3f}, depending on the category", high);
   if (const std::size_t never = categories - reachable.size())
     text += fmt::format("; {} never sure enough", counted(never, "category is", "categories are"));
   return text;

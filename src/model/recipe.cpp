@@ -77,12 +77,12 @@ bool Recipe::labels_need_holdout() const {
 Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog) {
   recipe.learner = completed(recipe.learner);
   if (recipe.abstention.any() && recipe.assign == Assign::proportional)
-    throw OptionError("assign", "proportional goes with no precision or minimum probability");
+    throw OptionError("assign",
+                      "proportional cannot be combined with a precision or a minimum probability");
   if (!recipe.matrix.empty()) {
     if (recipe.features || recipe.blocks || recipe.weighting || recipe.min_documents ||
         !recipe.extra_features.empty()) {
-      fail(
-          "a matrix gives the only features, so leave out the options that choose or weigh others");
+      fail("a matrix gives the only features, so options that choose or weight terms do not apply");
     }
     return recipe;
   }

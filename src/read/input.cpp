@@ -69,7 +69,7 @@ bool Input::more() {
   if (size > max_document_bytes) {
     fail(
         "{}:{}: a document may take {} MB and this one is longer; "
-        "look for an unclosed quote, or cut it up",
+        "look for an unclosed quote, or split it",
         name_, line_, max_document_bytes / megabyte);
   }
   return fill() && !top_up(std::min(2 * size, max_document_bytes) + 1).empty();

@@ -35,7 +35,7 @@ class Expansion {
     if (given_ <= allowed_) return;
     fail(
         "{}: expands to over {} MB and {} times its size; "
-        "if it is sound, unpack or export it first",
+        "if you trust it, unpack or export it first",
         name, free_expansion_bytes / megabyte, max_expansion);
   }
 

@@ -125,7 +125,7 @@ void read_rows(SQLite::Statement& rows, Expansion& expansion, const Sink& sink) 
       row.is_json.push_back(is_number && !row.cells.back().ends_with("Inf"));
       bytes += row.cells.back().size();
       if (bytes > max_document_bytes) {
-        fail("{}:{}: a document may take {} MB and this one is longer; cut it up", sink.name(),
+        fail("{}:{}: a document may take {} MB and this one is longer; split it", sink.name(),
              number, max_document_bytes / megabyte);
       }
     }
@@ -180,7 +180,7 @@ void read_sqlite(Input& bytes, const std::string& disk_path, Expansion& expansio
     if (taking) throw;
     if (error.getErrorCode() == SQLITE_INTERRUPT) {
       fail(
-          "{}: the query takes far more steps than the file's size explains; if it is sound, save "
+          "{}: the query takes far more steps than the file's size explains; if you trust it, save "
           "its rows in a table first",
           sink.name());
     }

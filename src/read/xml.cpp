@@ -79,7 +79,7 @@ std::string XmlReader::text() {
   for_each_node_inside([&](int type) {
     if (type != XML_READER_TYPE_COMMENT) text += view_of(xmlTextReaderConstValue(reader_));
     if (text.size() > max_document_bytes) {
-      fail("{}: a value may take {} MB and one is longer; cut it up", name_,
+      fail("{}: a value may take {} MB and one is longer; split it", name_,
            max_document_bytes / megabyte);
     }
   });

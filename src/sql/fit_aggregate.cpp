@@ -34,10 +34,13 @@ class FitAggregate : public Aggregate {
     if (!options_) options_.emplace(json, options_from(json));
     if (options_->first != json) fail("expected the same options in every row");
     // Labels are read as `ingest` reads them: | separates several, and letter case does not count.
+    const AnalysisOptions& analysis = options_->second.analysis;
+    const Casing casing = analysis.casing.value_or(casing_of(analysis.language));
     std::vector<std::string> own;
     for (const std::string_view label : split(row.text(1), "|")) {
       if (!trim(label).empty())
-        own.push_back(spellings_.try_emplace(fold_case(trim(label)), trim(label)).first->second);
+        own.push_back(
+            spellings_.try_emplace(fold_case(trim(label), casing), trim(label)).first->second);
     }
     if (own.empty()) return;
     texts_.emplace_back(row.text(0));

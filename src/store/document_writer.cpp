@@ -110,7 +110,7 @@ void DocumentWriter::write(std::span<const KeyedRecord> records) {
       ++outcome_.kept_out;
     } else if (options_.update && lacks_text_column(record)) {
       fail(
-          "{}: no stored document has the id '{}', and the file has no text to make one of; "
+          "{}: no stored document has the id '{}', and the file has no text for a new one; "
           "correct the id, or pass the --prefix that the documents were ingested with",
           place_of(record), record.key);
     } else {

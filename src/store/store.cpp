@@ -57,7 +57,8 @@ Store::Store(std::string path, Settings settings) : path_(std::move(path)), sett
   std::error_code ignored;
   const bool exists = fs::exists(path_, ignored);
   if (!exists && !settings.may_create) no_such_store(path_);
-  if (fs::is_directory(path_, ignored)) fail("{}: expected a store first, found a folder", path_);
+  if (fs::is_directory(path_, ignored))
+    fail("{}: expected a store as the first argument, found a folder", path_);
   try {
     open(fs::absolute(path_), SQLite::OPEN_READWRITE | (exists ? 0 : SQLite::OPEN_CREATE));
     if (create_if_blank(!exists)) return;

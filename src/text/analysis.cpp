@@ -27,7 +27,8 @@ std::string stop_list(const std::string& source, Casing casing, const FileReader
   if (source == "none") return "";
   const std::string text =
       source == "english" ? std::string(embedded("src/text/english_stopwords.txt")) : read(source);
-  if (!is_utf8(text)) fail("{}: expected a stop list in UTF-8; save it again as that", source);
+  if (!is_utf8(text))
+    fail("{}: expected a stop list in UTF-8; save the file with that encoding", source);
   std::set<std::string> words;
   std::istringstream stream(text);
   for (std::string word; stream >> word;) words.insert(fold_word(word, casing));
@@ -50,7 +51,7 @@ OptionList shape_options(Settings& settings) {
                     "Whether emoji, emoticons, C++ and C# are words; by default they are",
                     settings.symbols, symbol_rules),
       choice_option("segmentation",
-                    "Whether Japanese is normalised before it is cut; by default it is",
+                    "Whether Japanese is normalised before it is tokenised; by default it is",
                     settings.normalizes, segmentations)};
 }
 

@@ -41,9 +41,12 @@ Row with_labels(Row row, const Prediction& prediction, const Model& model, bool 
   row.emplace_back(std::move(scores));
   row.emplace_back(std::move(probabilities));
   if (!with_guess) return row;
-  const std::optional<Verdict>& guess = prediction.guess;
-  row.push_back(guess ? model.categories()[guess->category] : Value());
-  row.push_back(guess ? guess->probability : Value());
+  if (const std::optional<Verdict>& guess = prediction.guess) {
+    row.emplace_back(model.categories()[guess->category]);
+    row.emplace_back(guess->probability);
+  } else {
+    row.resize(row.size() + 2);
+  }
   return row;
 }
 

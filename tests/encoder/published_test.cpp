@@ -41,21 +41,19 @@ void check_published(const std::string& name) {
 }  // namespace
 
 TEST_CASE("MiniLM matches sentence-transformers" * doctest::test_suite("arithmetic") *
-          doctest::skip(!can_have_encoder("all-MiniLM-L6-v2"))) {
+          needs_encoder("all-MiniLM-L6-v2")) {
   check_published("sentence-transformers/all-MiniLM-L6-v2");
 }
 
-TEST_CASE("e5 matches sentence-transformers" *
-          doctest::skip(!can_have_encoder("intfloat/e5-small-v2"))) {
+TEST_CASE("e5 matches sentence-transformers" * needs_encoder("intfloat/e5-small-v2")) {
   check_published("intfloat/e5-small-v2");
 }
 
-TEST_CASE("the multilingual MiniLM matches sentence-transformers" *
-          doctest::skip(!can_have_encoder("multilingual"))) {
+TEST_CASE("the multilingual MiniLM matches sentence-transformers" * needs_encoder("multilingual")) {
   check_published("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2");
 }
 
 TEST_CASE("a published model of another architecture is refused by name" *
-          doctest::skip(!can_have_encoder("all-mpnet-base-v2", "config.json"))) {
+          needs_encoder("all-mpnet-base-v2", "config.json")) {
   check_refused([] { Encoder::open("all-mpnet-base-v2", {.download = true}); }, "'mpnet'");
 }

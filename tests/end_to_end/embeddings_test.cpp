@@ -252,7 +252,7 @@ TEST_CASE("only an encoder that embed is given may be downloaded") {
 }
 
 TEST_CASE("the sample, embedded by a published encoder, can be searched and learnt from" *
-          doctest::skip(!can_have_encoder("all-MiniLM-L6-v2"))) {
+          needs_encoder("all-MiniLM-L6-v2")) {
   const Workspace here;
   ingest_sample(here);
   here.ok("fstore embed s.db --encoder all-MiniLM-L6-v2");

@@ -293,8 +293,9 @@ TEST_CASE("a stored view may call a pure function, and none that reads the store
   CHECK(contains(here.errors("SELECT * FROM worded"), "unsafe use"));
   CHECK(contains(here.errors("SELECT * FROM listed"), "unsafe use"));
   constexpr int deterministic = 0x800;
-  CHECK(here.ask(fmt::format(
-            "SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB 'fs_*' "
-            "AND NOT flags & {} ORDER BY 1",
-            deterministic)) == "fs_category\nfs_measure\nfs_predict\nfs_term\nfs_wording");
+  CHECK(
+      here.ask(fmt::format("SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB 'fs_*' "
+                           "AND NOT flags & {} ORDER BY 1",
+                           deterministic)) ==
+      "fs_category\nfs_fit\nfs_measure\nfs_model\nfs_predict\nfs_term\nfs_threshold\nfs_wording");
 }

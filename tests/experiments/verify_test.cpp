@@ -127,7 +127,7 @@ TEST_CASE("verify names each altered result") {
   check_caught("UPDATE evaluations SET macro_f1 = 0.99 WHERE split = 'cv2'",
                "split 'cv2': macro_f1");
   check_caught("UPDATE category_evaluations SET tp = tp + 1 WHERE category = 'c1'",
-               "e: differs: it rests on light");
+               "e: differs: it depends on light");
   check_caught("UPDATE feature_ranks SET score = score * 2 WHERE position = 3",
                "best: differs: ranking, position 3: score");
   check_caught(

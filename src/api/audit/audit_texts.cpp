@@ -5,6 +5,7 @@
 #include "api/audit/auditor.h"
 #include "audit/doubts.h"
 #include "audit/giveaways.h"
+#include "store/models.h"
 #include "store/splits.h"
 #include "store/text_batch.h"
 
@@ -47,7 +48,7 @@ std::string labels_of(const Labels& labels, std::uint32_t row) {
 const Model& model_for(Auditor& auditor) {
   if (auditor.model) return *auditor.model;
   Store& store = auditor.store;
-  const std::string name = auditor.options.model.value_or("default");
+  const std::string name = model_named(store.db(), auditor.options.model.value_or("default"));
   const std::shared_ptr<Dataset> training = store.session().training();
   const std::optional<Run> stored = find_run(store.db(), model_kind.noun, name);
   const ModelRun run =

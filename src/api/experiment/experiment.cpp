@@ -147,7 +147,7 @@ class Parser {
   const std::string& file(const std::string& name) {
     if (!experiment_.files.contains(name)) {
       std::string content = read_(name);
-      if (!is_utf8(content)) fail("{}: expected UTF-8; save it again as that", name);
+      if (!is_utf8(content)) fail("{}: expected UTF-8; save the file with that encoding", name);
       experiment_.files[name] = std::move(content);
     }
     return experiment_.files[name];

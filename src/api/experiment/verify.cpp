@@ -121,7 +121,7 @@ std::vector<Claim> examine_all(Store& store) {
       only_by_version = only_by_version && !experiment.earlier_version.empty();
     }
     if (!only_by_version) experiment.earlier_version.clear();
-    if (!names.empty()) experiment.differences.push_back("it rests on " + some_of(names));
+    if (!names.empty()) experiment.differences.push_back("it depends on " + some_of(names));
     claims.push_back(std::move(experiment));
   }
   return claims;
@@ -147,12 +147,12 @@ Verified verdict_on(const Claim& claim) {
   const std::string detail = join(claim.differences, "; ");
   if (claim.differences.empty()) return {kind, name, "ok", ""};
   if (claim.marked_stale) {
-    return {kind, name, "data changed", "what it was made from has changed since"};
+    return {kind, name, "data changed", "its inputs have changed since it was made"};
   }
   if (claim.earlier_version.empty()) return {kind, name, "differs", detail};
   return {kind, name, "earlier version",
-          fmt::format("fstore {} fitted models otherwise than {} does: {}", claim.earlier_version,
-                      fstore_version, detail)};
+          fmt::format("it was fitted by fstore {}, whose method differs from that of {}: {}",
+                      claim.earlier_version, fstore_version, detail)};
 }
 
 }  // namespace

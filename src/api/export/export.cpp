@@ -38,7 +38,7 @@ void refuse_idle_options(const ExportOptions& options, Format chosen) {
   const StringMap given = format_options(options);
   const auto allow = [&](std::string_view name, bool applies) {
     if (given.contains(name) && !applies)
-      fail("--{} has no use in this export; see fstore export --help", name);
+      fail("--{} does not apply to this kind of export; see fstore export --help", name);
   };
   allow("features", is_matrix);
   allow("model", chosen == Format::model || (is_matrix && !options.features));
