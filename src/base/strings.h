@@ -6,6 +6,8 @@
 
 namespace fstore {
 
+constexpr std::size_t npos = std::string_view::npos;
+
 /// The pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 

@@ -15,7 +15,7 @@ namespace fstore {
 
 namespace {
 
-using Vector = Eigen::Vector3d;
+using Vector3 = Eigen::Vector3d;
 using Matrix = Eigen::Matrix3d;
 
 constexpr int slopes = 2;
@@ -42,7 +42,7 @@ class Margins {
   std::uint32_t best() const { return best_; }
   std::uint32_t runner_up() const { return runner_up_; }
 
-  Vector inputs(std::size_t label) const {
+  Vector3 inputs(std::size_t label) const {
     const double gap = scores_[label] - scores_[label == best_ ? runner_up_ : best_];
     return {scores_[label], std::copysign(std::sqrt(std::abs(gap)), gap), 1};
   }
@@ -56,7 +56,7 @@ class Margins {
 double sigmoid(double log_odds) { return 1 / (1 + std::exp(-std::max(log_odds, -700.0))); }
 
 struct Observation {
-  Vector inputs;
+  Vector3 inputs;
   std::uint32_t category;
   bool right;
   double weight = 1;  // the number of labels that it stands for
@@ -87,12 +87,12 @@ std::vector<Observation> other_labels(const Scores& scores, const Labels& truth,
 
 struct Quadratic {
   double loss;
-  Vector gradient;
+  Vector3 gradient;
   Matrix hessian;
 };
 
 struct Prior {
-  Vector mean;
+  Vector3 mean;
   Matrix precision;
 };
 
@@ -108,8 +108,8 @@ Prior prior_for(std::span<const Observation> observations, double natural_thresh
 }
 
 /// The negative log posterior, and its derivatives.
-Quadratic expand(std::span<const Observation> observations, const Vector& at, const Prior& prior) {
-  const Vector pull = prior.precision * (at - prior.mean);
+Quadratic expand(std::span<const Observation> observations, const Vector3& at, const Prior& prior) {
+  const Vector3 pull = prior.precision * (at - prior.mean);
   Quadratic sum{pull.dot(at - prior.mean) / 2, pull, prior.precision};
   for (const auto& [inputs, category, right, weight] : observations) {
     const double log_odds = at.dot(inputs);
@@ -125,22 +125,22 @@ Quadratic expand(std::span<const Observation> observations, const Vector& at, co
 /// Finds the mode by Newton's method with step halving, holding at 0 any slope that would go below
 /// it. The covariance is Laplace's approximation: the inverse of the curvature at the mode.
 Calibration::Posterior fit_curve(std::span<const Observation> observations, const Prior& prior) {
-  Vector at = prior.mean;
+  Vector3 at = prior.mean;
   Quadratic here = expand(observations, at, prior);
   bool improved = true;
   for (int iteration = 0; iteration < 50 && improved; ++iteration) {
     Quadratic free = here;
     for (int i = 0; i < slopes; ++i) {
       if (at[i] > 0 || here.gradient[i] <= 0) continue;
-      free.hessian.row(i) = Vector::Unit(i);
-      free.hessian.col(i) = Vector::Unit(i);
+      free.hessian.row(i) = Vector3::Unit(i);
+      free.hessian.col(i) = Vector3::Unit(i);
       free.gradient[i] = 0;
     }
-    Vector step = free.hessian.ldlt().solve(free.gradient);
+    Vector3 step = free.hessian.ldlt().solve(free.gradient);
     if (step.dot(free.gradient) < 1e-2) break;
     improved = false;
     for (int halvings = 0; halvings < 30 && !improved; ++halvings, step /= 2) {
-      Vector next = at - step;
+      Vector3 next = at - step;
       next.head<slopes>() = next.head<slopes>().cwiseMax(0);
       const Quadratic there = expand(observations, next, prior);
       improved = there.loss < here.loss;
@@ -150,7 +150,7 @@ Calibration::Posterior fit_curve(std::span<const Observation> observations, cons
     }
   }
   Calibration::Posterior posterior{};
-  Vector::Map(posterior.mean.data()) = at;
+  Vector3::Map(posterior.mean.data()) = at;
   Matrix::Map(posterior.covariance.data()) = here.hessian.ldlt().solve(Matrix::Identity());
   return posterior;
 }
@@ -162,7 +162,7 @@ void fit_intercepts(std::span<const Observation> observations, const Calibration
     std::vector<double> residuals(categories.size());
     std::vector<double> curvatures(categories.size());
     for (const auto& [inputs, category, right, weight] : observations) {
-      const double p = sigmoid(Vector(curve.data()).dot(inputs) + categories[category].intercept);
+      const double p = sigmoid(Vector3(curve.data()).dot(inputs) + categories[category].intercept);
       residuals[category] += right ? 1 - p : -p;
       curvatures[category] += p * (1 - p);
     }
@@ -189,8 +189,9 @@ Parts fit_best_labels(const Scores& scores, const Labels& truth, std::span<const
   std::vector<Calibration::Category> categories;
   for (const double rarity : rarities)
     categories.push_back({rarity > 0 ? 1U : 0U, 0, static_cast<float>(intercept_variance)});
-  const std::span<Observation> rare = std::ranges::stable_partition(
-      observations, [&](const Observation& one) { return rarities[one.category] == 0; });
+  const auto is_common = [&](const Observation& one) { return rarities[one.category] == 0; };
+  const std::span rare(std::stable_partition(observations.begin(), observations.end(), is_common),
+                       observations.end());
   std::vector<Calibration::Posterior> posteriors;
   for (const auto group : {std::span(observations).first(scores.rows() - rare.size()), rare}) {
     posteriors.push_back(fit_curve(group, prior));
@@ -214,15 +215,15 @@ Calibration::Calibration(const Parts& parts)
 void Calibration::apply(std::span<const double> scores, std::uint32_t best_category, double ceiling,
                         bool single_label, std::span<double> out) const {
   const Margins margins(scores);
-  const Vector inputs = margins.inputs(margins.best());
-  double log_odds = Vector(common_.best.data()).dot(inputs);
+  const Vector3 inputs = margins.inputs(margins.best());
+  double log_odds = Vector3(common_.best.data()).dot(inputs);
   if (!categories_.empty()) {
     if (best_category >= categories_.size()) damaged_model();
     const Category own = categories_[best_category];
     if (own.posterior >= posteriors_.size()) damaged_model();
     const auto& [mean, covariance] = posteriors_[own.posterior];
     const double variance = inputs.dot(Matrix(covariance.data()) * inputs) + own.variance;
-    log_odds = (Vector(mean.data()).dot(inputs) + own.intercept) /
+    log_odds = (Vector3(mean.data()).dot(inputs) + own.intercept) /
                std::sqrt(1 + std::numbers::pi / 8 * variance);
   }
   double top = sigmoid(log_odds);
@@ -232,7 +233,7 @@ void Calibration::apply(std::span<const double> scores, std::uint32_t best_categ
   for (std::size_t label = 0; label < scores.size(); ++label) {
     rest += out[label] = label == margins.best()
                              ? 0
-                             : sigmoid(Vector(common_.others.data()).dot(margins.inputs(label)));
+                             : sigmoid(Vector3(common_.others.data()).dot(margins.inputs(label)));
   }
   if (single_label) {
     // If necessary, raise the best label's probability so that the runner-up's does not exceed it.

@@ -14,7 +14,6 @@ namespace fstore {
 
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t fewest_labels_for_thresholds = 10;
 constexpr std::size_t rows_per_task = 256;
 

@@ -12,8 +12,6 @@ namespace fstore {
 
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// A threshold, with the counts of correct labels and of all labels above it.
 struct Passed {
   double threshold;

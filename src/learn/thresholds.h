@@ -1,9 +1,13 @@
 #pragma once
 
+#include <limits>
+
 #include "base/grid.h"
 #include "base/labels.h"
 
 namespace fstore {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// A label is assigned when its score is above its threshold.
 struct Thresholds {

@@ -11,8 +11,6 @@ namespace fstore::reading {
 
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// The first `wanted` from `at` that no backslash escapes.
 std::size_t find(std::string_view text, char wanted, std::size_t at, const Dialect& dialect) {
   if (!dialect.backslashes) return text.find(wanted, at);

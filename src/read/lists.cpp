@@ -14,7 +14,6 @@ namespace fstore::reading {
 
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view openers = "[({";
 constexpr std::string_view closers = "])}";
 

@@ -15,8 +15,6 @@ namespace fstore::reading {
 
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// With fewer rows than this, even a categorical column may have no repeated value.
 constexpr std::size_t rows_to_repeat = 20;
 

@@ -124,7 +124,8 @@ void note_unused_split(const Sink& sink) {
 std::vector<std::size_t> reading_order(const std::vector<std::string>& splits) {
   std::vector<std::size_t> order(splits.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](std::size_t i) { return splits[i] == "train"; });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](std::size_t i) { return splits[i] == "train"; });
   return order;
 }
 

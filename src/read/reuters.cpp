@@ -11,8 +11,6 @@ namespace fstore::reading {
 
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 /// Returns the text between `open` and the next `close`, and advances `text` past `close`.
 std::optional<std::string_view> take_between(std::string_view& text, std::string_view open,
                                              std::string_view close) {

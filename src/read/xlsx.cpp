@@ -38,7 +38,7 @@ const File* find_part(const std::vector<File>& members, std::string_view name) {
 }
 
 /// Any UTF-16 code unit may be written as _xHHHH_, and control characters must be.
-std::string unescape(std::string_view text) {
+std::string decode_hex_escapes(std::string_view text) {
   constexpr std::size_t size = std::string_view("_x0000_").size();
   if (text.find("_x") == text.npos) return std::string(text);
   icu::UnicodeString plain;
@@ -64,7 +64,7 @@ std::string content_of(XmlReader& xml) {
       xml.text();
     }
   });
-  return unescape(content);
+  return decode_hex_escapes(content);
 }
 
 /// "C7" is in column 3.

@@ -13,7 +13,7 @@ using namespace fstore::testing;
 namespace {
 
 /// A different text for each number, in words that the tiny model knows.
-std::string text_of(std::size_t number) {
+std::string numbered_text(std::size_t number) {
   std::string text = "ab";
   for (; number != 0; number /= 5) text += {' ', "abcde"[number % 5]};
   return text;
@@ -26,7 +26,7 @@ struct Embeddable : Workspace {
     write_encoder("other", {.layers = 1});
     std::string csv = "id,text,label\n";
     for (std::size_t i = 1; i <= documents; ++i)
-      csv += fmt::format("k{},{},c{}\n", i, text_of(i), i % 2);
+      csv += fmt::format("k{},{},c{}\n", i, numbered_text(i), i % 2);
     write("s.csv", csv);
     ok("fstore ingest s.db s.csv");
   }
@@ -73,7 +73,7 @@ TEST_CASE("embed stores each document's vector as float32, and a second run comp
   CHECK(contains(here.refusal("similar s.db a"), "fstore embed"));
   CHECK(here.embed("--encoder tiny") == 40);
   CHECK(here.right_vectors() == 40);
-  const std::vector<float> expected = TinyModel().open().embed(text_of(7));
+  const std::vector<float> expected = TinyModel().open().embed(numbered_text(7));
   CHECK(here.bytes_of_vector("k7") ==
         std::string(reinterpret_cast<const char*>(expected.data()), 4 * expected.size()));
 

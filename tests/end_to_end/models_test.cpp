@@ -15,7 +15,7 @@ const std::vector<std::string> learners{"svm", "rocchio", "knn", "bayes", "logis
 
 doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-4); }
 
-struct Ingested : SyntheticStore {
+struct ModelStore : SyntheticStore {
   using SyntheticStore::SyntheticStore;
 
   double number(const std::string& query) const { return std::stod(ask(query)); }
@@ -40,7 +40,7 @@ struct Ingested : SyntheticStore {
 }  // namespace
 
 TEST_CASE("every learner trains on every kind of feature set, under every weighting") {
-  const Ingested here;
+  const ModelStore here;
   here.ok(
       "fstore select s.db best --limit 60 --headlines && "
       "fstore select s.db each --per-category --limit 15 && "
@@ -60,7 +60,7 @@ TEST_CASE("every learner trains on every kind of feature set, under every weight
 }
 
 TEST_CASE("a large constant feature does not throw the solver") {
-  const Ingested here({.documents = 1500});
+  const ModelStore here({.documents = 1500});
   for (const std::string learner : {"svm", "logistic"}) {
     const double usual = here.f1("train s.db --learner " + learner);
     for (const int bias : {3, 10})
@@ -70,7 +70,7 @@ TEST_CASE("a large constant feature does not throw the solver") {
 }
 
 TEST_CASE("a text gets the same scores everywhere, and its explanation adds up to them") {
-  const Ingested here({.multi_label = true});
+  const ModelStore here({.multi_label = true});
   here.ok("fstore select s.db each --per-category --limit 20");
   std::vector<std::string> recipes = learners;
   recipes.emplace_back("svm --features each");
@@ -106,7 +106,7 @@ TEST_CASE("a text gets the same scores everywhere, and its explanation adds up t
 }
 
 TEST_CASE("a linear model's weights and vectors give its scores") {
-  const Ingested here;
+  const ModelStore here;
   here.ok("fstore train s.db --learner rocchio");
   CHECK(here.number(
             "WITH w AS MATERIALIZED (SELECT * FROM fs_weights('default')) "
@@ -117,7 +117,7 @@ TEST_CASE("a linear model's weights and vectors give its scores") {
 }
 
 TEST_CASE("the rules' SQL selects the documents that the model labels, with no extension") {
-  const Ingested here({.documents = 120, .categories = 2, .multi_label = true});
+  const ModelStore here({.documents = 120, .categories = 2, .multi_label = true});
   here.ok("fstore train s.db --learner rules --min-documents 2");
   std::vector<std::string> conditions;
   for (const JsonRow& rule : here.rows("rules s.db --category c0 --sql"))
@@ -130,7 +130,7 @@ TEST_CASE("the rules' SQL selects the documents that the model labels, with no e
 }
 
 TEST_CASE("extra features join the text's, and such a model refuses bare text") {
-  const Ingested here;
+  const ModelStore here;
   here.plain_sql("s.db",
                  "UPDATE documents SET title = '', text = 'same words ' || (id % 7), meta = "
                  "json_object('from', (SELECT category FROM labels WHERE document_id = id));"
@@ -147,7 +147,7 @@ TEST_CASE("extra features join the text's, and such a model refuses bare text") 
 }
 
 TEST_CASE("an extra feature's value may be a number as a CSV file spells it, and no other text") {
-  const Ingested here;
+  const ModelStore here;
   const auto train_with = [&](const std::string& value) {
     here.ask("DROP VIEW IF EXISTS v; CREATE VIEW v AS SELECT id AS document_id, 'x' AS feature, " +
              value + " AS value FROM documents");
@@ -162,14 +162,14 @@ TEST_CASE("an extra feature's value may be a number as a CSV file spells it, and
 
 TEST_CASE("a handful of documents gives no near-certain label") {
   for (std::uint64_t seed = 1; seed <= 6; ++seed) {
-    const Ingested here({.documents = 12, .categories = 2, .seed = seed});
+    const ModelStore here({.documents = 12, .categories = 2, .seed = seed});
     here.ok("fstore train s.db && fstore predict s.db --where 1 --save");
     CHECK(here.number("SELECT max(probability) FROM best_predictions") < 0.95);
   }
 }
 
 TEST_CASE("predict gives the best few labels, or only the sure ones, or each category its share") {
-  const Ingested here({.documents = 400, .categories = 8});
+  const ModelStore here({.documents = 400, .categories = 8});
   here.plain_sql("s.db",
                  "UPDATE documents SET text = substr(text, 1, 30)");  // to leave it in doubt
   here.ok("fstore train s.db");
@@ -200,7 +200,7 @@ TEST_CASE("predict gives the best few labels, or only the sure ones, or each cat
 }
 
 TEST_CASE("predict hands a sheet back, and labels the store's unlabelled rows") {
-  const Ingested here;
+  const ModelStore here;
   here.write("new.csv", "ticket,text,note\n7,\"do, gu\",\"say \"\"hi\"\"\"\n");
   here.ok("fstore train s.db");
   const std::string sheet = here.ok("fstore predict s.db new.csv --csv").out;
@@ -212,7 +212,7 @@ TEST_CASE("predict hands a sheet back, and labels the store's unlabelled rows") 
 }
 
 TEST_CASE("train --all learns from every document, and keeps the held-out figures") {
-  const Ingested here;
+  const ModelStore here;
   const double held_out = here.f1("train s.db");
   CHECK(here.f1("train s.db --all") == held_out);
   CHECK(here.f1("eval s.db") == held_out);
@@ -221,7 +221,7 @@ TEST_CASE("train --all learns from every document, and keeps the held-out figure
 }
 
 TEST_CASE("eval and compare give what the SQL aggregates give") {
-  const Ingested here({.multi_label = true});
+  const ModelStore here({.multi_label = true});
   here.ok("fstore train s.db && fstore train s.db --name other --learner rules");
   const JsonRow figures = here.rows("eval s.db").at(0);
   const std::string judged =
@@ -262,7 +262,7 @@ TEST_CASE("eval and compare give what the SQL aggregates give") {
 }
 
 TEST_CASE("cross-validation selects again in each fold, so random labels score at chance") {
-  const Ingested here({.documents = 400, .categories = 2});
+  const ModelStore here({.documents = 400, .categories = 2});
   here.plain_sql("s.db", "UPDATE labels SET category = 'c' || (document_id / 4 % 2)");
   here.ok(
       "fstore select s.db best --limit 200 && fstore train s.db --features best --min-documents 1");
@@ -272,14 +272,14 @@ TEST_CASE("cross-validation selects again in each fold, so random labels score a
 
 TEST_CASE("neither the threads nor the test split change a feature, a weight or a threshold") {
   const Synthetic shape{.documents = 600, .categories = 18, .multi_label = true};
-  const Ingested one(shape);
+  const ModelStore one(shape);
   one.fit_everything("--threads 1");
-  const Ingested many(shape);
+  const ModelStore many(shape);
   many.fit_everything("--threads 3");
   CHECK((one.fitted() == many.fitted()));
   CHECK((one.ask("SELECT * FROM predictions") == many.ask("SELECT * FROM predictions")));
 
-  // Ingested afresh, so that the test texts also change the order in which stems are numbered.
+  // ModelStore afresh, so that the test texts also change the order in which stems are numbered.
   many.plain_sql(
       "s.db",
       ".headers on\n.mode csv\n.once other.csv\n"
@@ -293,7 +293,7 @@ TEST_CASE("neither the threads nor the test split change a feature, a weight or 
 }
 
 TEST_CASE("bad input is refused in one line that says where, and changes nothing") {
-  const Ingested here;
+  const ModelStore here;
   here.write("quote.csv", "text,label\nfine,a\n\"never closed,b\n");
   here.write("bytes.csv", "text,label\nfine,a\ncaf\xe9,b\n");
   here.write("one.csv", "split,text,label\ntrain,wheat,a\ntrain,corn,a\n");
@@ -309,7 +309,7 @@ TEST_CASE("bad input is refused in one line that says where, and changes nothing
 }
 
 TEST_CASE("eval replaces figures that a feature set or a table of features has outdated") {
-  const Ingested here;
+  const ModelStore here;
   here.ok(
       "fstore select s.db best --limit 3 && fstore train s.db --features best && "
       "fstore eval s.db --folds 2 && fstore select s.db best --limit 50");
@@ -333,7 +333,7 @@ TEST_CASE("eval replaces figures that a feature set or a table of features has o
 }
 
 TEST_CASE("cross-validation refuses a query that would see the held-out labels") {
-  const Ingested here;
+  const ModelStore here;
   here.ok("fstore select s.db best --limit 30 && fstore train s.db --name first");
   here.ask(
       "CREATE VIEW seen AS SELECT term FROM (SELECT *, 'c0' AS category FROM occurrences WHERE "
@@ -351,7 +351,7 @@ TEST_CASE("cross-validation refuses a query that would see the held-out labels")
 }
 
 TEST_CASE("--assign natural chooses only the cuts, and few documents bring a caution") {
-  const Ingested here;
+  const ModelStore here;
   const std::string sure = "SELECT sum(probability) FROM best_predictions";
   const double fitted = here.f1("train s.db");
   const std::string calibrated = here.ask(sure);
@@ -368,7 +368,7 @@ TEST_CASE("--assign natural chooses only the cuts, and few documents bring a cau
 }
 
 TEST_CASE("what would give misleading figures or labels is refused") {
-  const Ingested here({.multi_label = true});
+  const ModelStore here({.multi_label = true});
   here.ask("INSERT INTO documents (text) VALUES ('ba da')");
   CHECK(here.f1("train s.db") == here.f1("train s.db --name copy"));
   CHECK(here.f1("eval s.db --split Test") == here.f1("eval s.db"));
@@ -385,7 +385,7 @@ TEST_CASE("what would give misleading figures or labels is refused") {
 }
 
 TEST_CASE("a set may be for a category named false, and one that a fold lacks") {
-  const Ingested here;
+  const ModelStore here;
   here.ask("UPDATE labels SET category = 'false' WHERE document_id = 1");
   here.ok(
       "fstore select s.db one --category false && fstore train s.db --features one && "
@@ -395,7 +395,7 @@ TEST_CASE("a set may be for a category named false, and one that a fold lacks") 
 }
 
 TEST_CASE("the seed decides how the rules learner divides its documents") {
-  const Ingested here;
+  const ModelStore here;
   here.ok(
       "fstore train s.db --learner rules && fstore train s.db --learner rules --seed 1 --name b");
   CHECK(here.number("SELECT count(DISTINCT bytes) FROM model_chunks WHERE part GLOB "
@@ -405,7 +405,7 @@ TEST_CASE("the seed decides how the rules learner divides its documents") {
 }
 
 TEST_CASE("stored documents are labelled alike in every batch") {
-  const Ingested here;
+  const ModelStore here;
   here.ok("fstore train s.db");
   here.ask("INSERT INTO documents (text) SELECT 'ba da' FROM generate_series(1, 8200)");
   CHECK(here.ok("fstore predict s.db --split unlabelled --save --jsonl | wc -l").out == "8200\n");

@@ -12,10 +12,10 @@ using namespace fstore;
 
 namespace {
 
-constexpr std::size_t columns = 60;
+constexpr std::size_t feature_count = 60;
 using Dense = std::vector<double>;
 
-/// Late columns are rare, so that a stored model has both full rows and sparse ones.
+/// Late feature_count are rare, so that a stored model has both full rows and sparse ones.
 Examples random_examples(std::size_t rows, std::size_t categories, bool single) {
   Random random(rows + categories);
   LabelLists lists(rows);
@@ -25,7 +25,7 @@ Examples random_examples(std::size_t rows, std::size_t categories, bool single) 
       if (single ? category == row * row / 7 % categories : random.below(4 + category) == 0)
         lists[row].push_back(category);
     }
-    for (std::uint32_t column = 0; column < columns; ++column) {
+    for (std::uint32_t column = 0; column < feature_count; ++column) {
       const bool favoured = std::ranges::count(lists[row], column % categories) != 0;
       if (random.fraction() < (favoured ? 9.0 : 1.0) / (1 + column * column / 8.0)) {
         cells.items.push_back({column, static_cast<float>(0.1 + random.fraction() / 2)});
@@ -36,14 +36,14 @@ Examples random_examples(std::size_t rows, std::size_t categories, bool single) 
   const auto fill = [&](std::size_t row, std::vector<Entry>& entries) {
     entries.insert(entries.end(), cells[row].begin(), cells[row].end());
   };
-  return {{rows, columns, fill}, make_labels(categories, lists)};
+  return {{rows, feature_count, fill}, make_labels(categories, lists)};
 }
 
 /// The rows as one category's SVM sees them, with the constant feature last.
 std::vector<Dense> plain_rows(const Examples& examples, std::uint32_t category, bool scaled) {
-  Dense inside(columns, 0.25);
-  Dense outside(columns, 0.25);
-  double totals[] = {0.25 * columns, 0.25 * columns};
+  Dense inside(feature_count, 0.25);
+  Dense outside(feature_count, 0.25);
+  double totals[] = {0.25 * feature_count, 0.25 * feature_count};
   for (std::size_t row = 0; row < examples.matrix.rows(); ++row) {
     const bool member = examples.labels.has(row, category);
     for (const Entry entry : examples.matrix[row]) ++(member ? inside : outside)[entry.column];
@@ -51,7 +51,7 @@ std::vector<Dense> plain_rows(const Examples& examples, std::uint32_t category, 
   }
   std::vector<Dense> rows;
   for (std::size_t row = 0; row < examples.matrix.rows(); ++row) {
-    Dense& x = rows.emplace_back(columns);
+    Dense& x = rows.emplace_back(feature_count);
     double squares = 0;
     for (const auto [column, value] : examples.matrix[row]) {
       const double ratio = inside[column] / totals[0] / (outside[column] / totals[1]);
@@ -67,7 +67,7 @@ std::vector<Dense> plain_rows(const Examples& examples, std::uint32_t category, 
 /// Each row's score at the minimum of the primal objective, found a coordinate at a time.
 Dense plain_scores(const std::vector<Dense>& rows, const Dense& signs, const Dense& costs,
                    int passes = 150) {
-  Dense weights(columns + 1);
+  Dense weights(feature_count + 1);
   Dense scores(rows.size());
   for (int pass = 0; pass < passes; ++pass) {
     for (std::size_t j = 0; j < weights.size(); ++j) {
@@ -151,7 +151,7 @@ TEST_CASE("with rows enough for the bias to take proximal steps, the minimum is 
 TEST_CASE("long rows, as of counts, are fitted as well as short ones at a higher cost") {
   const Examples examples = random_examples(40, 2, true);
   const auto scores_with = [&](float factor, const std::string& cost) {
-    const SparseMatrix matrix(40, columns, [&](std::size_t row, std::vector<Entry>& entries) {
+    const SparseMatrix matrix(40, feature_count, [&](std::size_t row, std::vector<Entry>& entries) {
       for (const Entry entry : examples.matrix[row])
         entries.push_back({entry.column, factor * entry.value});
     });

@@ -56,8 +56,9 @@ TEST_CASE("the case files give their documents") {
             "refund please>billing; wrong invoice>billing; charged twice>billing; box "
             "lost>delivery; parcel late>delivery"},
        }) {
-    CAPTURE(name);
-    CHECK(read_case(name).summary() == expected);
+    const std::string file = name;  // a lambda, as CAPTURE makes, cannot take a structured binding
+    CAPTURE(file);
+    CHECK(read_case(file).summary() == expected);
   }
   CHECK(read_case("rounded-ids.csv")
             .summary()

@@ -12,8 +12,6 @@ using namespace fstore::testing;
 
 namespace {
 
-doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-9); }
-
 /// The formulas of conditional.h on strings, with every term scored again at every step.
 class PlainSelection {
  public:

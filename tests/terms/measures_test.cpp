@@ -12,8 +12,6 @@ using namespace fstore::testing;
 
 namespace {
 
-doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-9); }
-
 double measure(std::string_view name, double a, double b, double c, double d) {
   return find_measure(name)->value(a, b, c, d);
 }

@@ -11,8 +11,6 @@ using namespace fstore::testing;
 
 namespace {
 
-doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-9); }
-
 Words characters_of(const std::string& text) {
   Words characters;
   for (const char byte : text) {

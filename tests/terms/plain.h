@@ -1,5 +1,7 @@
 #pragma once
 
+#include <doctest/doctest.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -15,6 +17,8 @@
 // Seeded collections, held both as the product holds them and as plain strings.
 
 namespace fstore::testing {
+
+inline doctest::Approx near(double value) { return doctest::Approx(value).epsilon(1e-9); }
 
 using Words = std::vector<std::string>;
 
