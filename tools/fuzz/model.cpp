@@ -1,10 +1,14 @@
 // Checksums catch accidents, but a stranger can make them match. So a model must refuse or work,
-// whatever its parts hold. The input picks a trained model, then lists changes to its parts.
+// whatever its parts hold. The input picks a trained model, then lists changes to its parts and
+// one change to the blob that holds them.
 
 #include <fuzzer/FuzzedDataProvider.h>
 
+#include "base/hash.h"
 #include "harness.h"
+#include "model/bytes.h"
 #include "model/explanation.h"
+#include "model/labeller.h"
 #include "model/training.h"
 
 using namespace fstore;
@@ -53,13 +57,23 @@ void change_a_part(Parts& parts, FuzzedDataProvider& input) {
   parts.put_text(std::string(chosen->first), bytes);
 }
 
+std::string changed_blob(const Parts& parts, FuzzedDataProvider& input) {
+  std::string blob = to_bytes(parts);
+  blob.resize(blob.size() - sizeof(std::uint64_t));
+  const auto at = input.ConsumeIntegralInRange<std::size_t>(0, blob.size());
+  const std::string patch = input.ConsumeRemainingBytesAsString();
+  blob.replace(at, patch.size(), patch);
+  const std::uint64_t hash = hash_bytes(blob);
+  return blob.append(reinterpret_cast<const char*>(&hash), sizeof hash);
+}
+
 void use(const Model& model) {
   TextScorer scorer(model);
   const Scores scores = scorer.score(texts);
   assign_proportionally(scores, model.shares());
-  model.decision().probability_for_precision(0.9);
+  Labeller(model, {.precision = 0.9}).label(scores);
   for (std::size_t row = 0; row < scores.rows(); ++row) {
-    for (const Verdict& verdict : model.decision().verdicts(scores[row], 2)) {
+    for (const Verdict& verdict : model.decision().verdicts(scores, row, 2)) {
       fuzzing::require(verdict.category < model.categories().size());
       Explanation(model, scorer.vectorizer(), texts[row]).causes(verdict.category);
     }
@@ -75,7 +89,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (int changes = 0; changes < 3 && input.remaining_bytes() != 0; ++changes)
     change_a_part(parts, input);
   try {
-    use(Model(std::move(parts)));
+    use(*model_from_bytes(changed_blob(parts, input)));
   } catch (const Error&) {
   }
   return 0;
