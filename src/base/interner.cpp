@@ -8,26 +8,24 @@
 
 namespace fstore {
 
-namespace {
-
 /// The hash is cached so that growing the table does not read the strings.
-struct Known {
+struct InternedString {
   std::string_view text;
   std::uint32_t hash;
   std::uint32_t number;
 
-  Known(std::string_view text, std::uint32_t number)
+  InternedString(std::string_view text, std::uint32_t number)
       : text(text), hash(hash_bytes(text)), number(number) {}
-  bool operator==(const Known& other) const { return hash == other.hash && text == other.text; }
+  bool operator==(const InternedString& other) const {
+    return hash == other.hash && text == other.text;
+  }
 };
 
-std::size_t hash_value(const Known& known) { return known.hash; }
-
-}  // namespace
+inline std::size_t hash_value(const InternedString& known) { return known.hash; }
 
 struct Interner::Table {
   std::pmr::monotonic_buffer_resource bytes;
-  boost::unordered_flat_set<Known> known;
+  boost::unordered_flat_set<InternedString> known;
 };
 
 Interner::Interner() : table_(std::make_unique<Table>()) {}
@@ -36,7 +34,7 @@ Interner::Interner(Interner&&) noexcept = default;
 Interner& Interner::operator=(Interner&&) noexcept = default;
 
 std::uint32_t Interner::add(std::string_view text) {
-  Known entry(text, size());
+  InternedString entry(text, size());
   if (const auto found = table_->known.find(entry); found != table_->known.end()) {
     return found->number;
   }
@@ -48,7 +46,7 @@ std::uint32_t Interner::add(std::string_view text) {
 }
 
 std::optional<std::uint32_t> Interner::find(std::string_view text) const {
-  const auto found = table_->known.find(Known(text, 0));
+  const auto found = table_->known.find(InternedString(text, 0));
   return found == table_->known.end() ? std::nullopt : std::optional(found->number);
 }
 

@@ -6,8 +6,6 @@
 
 namespace fstore {
 
-namespace {
-
 /// A piece of up to 16 bytes, padded with zeros.
 struct ShortPiece {
   std::array<std::uint32_t, 4> words;
@@ -30,10 +28,12 @@ struct ShortPiece {
 };
 static_assert(sizeof(ShortPiece) <= PieceCutter::padding);
 
-std::size_t hash_value(const ShortPiece& piece) {
+inline std::size_t hash_value(const ShortPiece& piece) {
   const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(piece.words);
   return halves[0] + halves[1] * 0x9E3779B97F4A7C15;  // the table mixes it further
 }
+
+namespace {
 
 /// A piece's cached result: a stem id if it is exactly one word, else a row of `Memory::lists`.
 using Outcome = std::uint32_t;
