@@ -87,7 +87,8 @@ Analysis Analysis::with_local_fingerprint() const {
 
 std::string Analysis::settings() const {
   StringMap recorded = format_options(*this);
-  recorded.merge(format_options(with_local_fingerprint()));
+  // The local fingerprint takes milliseconds to compute, and a stored analysis has its own.
+  if (fingerprint.folding.empty()) recorded.merge(format_options(with_local_fingerprint()));
   return to_json(recorded);
 }
 

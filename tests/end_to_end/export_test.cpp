@@ -128,7 +128,7 @@ TEST_CASE("export overwrites no database, and leaves nothing behind when it fail
   }
   CHECK(contains(here.refusal("export s.db -o x.svm --model absent"), "no model named"));
   CHECK(contains(here.refusal("export s.db -o x.bin"), "--format"));
-  CHECK(contains(here.refusal("export s.db -o x.db --split test"), "no use"));
+  CHECK(contains(here.refusal("export s.db -o x.db --split test"), "does not apply"));
   CHECK(contains(here.refusal("export s.db -o nowhere/x.svm"), "cannot write"));
   CHECK(here.ok("ls").out == "link\nm.svm.rows.jsonl\nother.db\ns.db\n");
 }

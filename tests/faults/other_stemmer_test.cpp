@@ -49,7 +49,7 @@ TEST_CASE("another stemmer is refused until the store is rebuilt and the model t
   const Workspace here;
   here.ok("fstore ingest multi.db " + topics +
           " && fstore select multi.db all --limit 500 && fstore train multi.db"
-          " && fstore export multi.db --format model -o exported.db");
+          " && fstore export multi.db --format model --allow-rare-terms -o exported.db");
   check_the_way_out(here);
 }
 
