@@ -7,7 +7,7 @@ CREATE TABLE documents (
   awaited_split   TEXT,              -- while unlabelled: the split to join once it has a label
   no_category     INTEGER NOT NULL DEFAULT 0, -- 1 if it is an example of none of the categories
   text_hash       INTEGER,           -- hash of the exact title and text
-  copy_hash       INTEGER,           -- the same hash, ignoring case, spacing and Unicode form
+  copy_hash       INTEGER,           -- the same hash, ignoring case, spacing, punctuation and Unicode form
   source          TEXT,              -- the file that it came from
   digest          INTEGER,           -- hash of the row that it was last ingested from
   earlier_digests TEXT,              -- hashes of earlier such rows, separated by spaces

@@ -136,6 +136,7 @@ OptionList IngestOptions::options() {
 
 IngestResult ingest(Store& store, const std::vector<std::string>& paths,
                     const IngestOptions& options) {
+  store.start_writing();
   Connection& db = store.db();
   // Create the analysis first, because its casing rules are used to case-fold the labels.
   if (options.check_analysis || all_analyses(db).empty()) {

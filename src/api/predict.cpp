@@ -131,6 +131,7 @@ void predict_files(Store& store, const std::vector<std::string>& paths,
   if (options.save) fail("--save is for stored documents; add --split or --where");
   const std::shared_ptr<Model> model = open_model(store, options.model);
   // The model caches what it reads, so a large SQLite cache would cost more than it saves.
+  const std::int64_t cache_size = store.db().integer("PRAGMA cache_size").value_or(0);
   store.db().run("PRAGMA cache_size = 16");
   ColumnNames columns = load_column_names(store.db());
   RecordPredictor predictor(store, *model, options.labels, take);
@@ -148,6 +149,7 @@ void predict_files(Store& store, const std::vector<std::string>& paths,
       paths, options.read, Purpose::predict,
       [&](Record&& record) { predictor.add(std::move(record)); }, send_note, &columns, on_idle);
   predictor.finish();
+  store.db().tryExec(fmt::format("PRAGMA cache_size = {}", cache_size));
 }
 
 void predict_stored(Store& store, const PredictOptions& options,

@@ -90,6 +90,7 @@ RemoveResult remove(Store& store, const std::vector<std::string>& keys,
   if (!of_documents && !of_named) fail("say what to remove; see fstore remove --help");
   if (of_documents && of_named)
     fail("keys, --split and --where remove documents; remove those in a command of their own");
+  store.start_writing();
   RemoveResult result{remove_named(store.db(), options)};
   if (of_documents) {
     const std::shared_ptr<Dataset> documents = chosen_documents(store, keys, options.documents);

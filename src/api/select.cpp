@@ -171,6 +171,7 @@ OptionList SelectOptions::options() {
 }
 
 FeatureSet select_features(Store& store, const std::string& name, SelectOptions options) {
+  store.start_writing();
   const RunRecorder recorder(feature_set_kind, name);
   Connection& db = store.db();
   const std::shared_ptr<Dataset> training = store.session().training();

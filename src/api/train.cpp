@@ -57,6 +57,7 @@ OptionList TrainOptions::options() {
 }
 
 TrainResult train(Store& store, const TrainOptions& options) {
+  store.start_writing();
   const RunRecorder recorder(model_kind, options.name);
   Connection& db = store.db();
   if (options.figures_only &&

@@ -35,7 +35,7 @@ struct Texts {
     const auto titles = nb::cast<nb::tuple>(texts_and_titles[1]);
     all.reserve(texts.size());
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      all.push_back({titles.size() == 0 ? "" : utf8(titles[i]), utf8(texts[i])});
+      all.push_back({titles.empty() ? "" : utf8(titles[i]), utf8(texts[i])});
       bytes += all.back().title.size() + all.back().text.size();
     }
   }

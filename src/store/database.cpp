@@ -102,9 +102,9 @@ std::string Database::unshadowed(std::string_view sql) const {
   return hidden.empty() ? std::string(sql) : with_main_schema(sql, hidden);
 }
 
-Query Database::prepare(std::string_view given) const {
-  const std::string own = unshadowed(given);
-  std::string_view sql = own;
+Query Database::prepare(std::string_view sql) const {
+  const std::string own = unshadowed(sql);
+  sql = own;
   std::optional<Query> first = prepare_next(sql);
   // Any further statement is left unprepared, because preparing some pragmas already runs them.
   if (!first || !trim(sql).empty()) fail("expected exactly one SQL statement");

@@ -87,7 +87,7 @@ bool spells_number(std::string_view cell) {
   return (has_fraction || has_sign) && exponent >= 1 && exponent <= 2 && cell.empty();
 }
 
-enum class Kind : std::uint8_t { number, missing, doubtful_mark, text, other };
+enum class Kind : std::uint8_t { number, missing, doubtful_mark, code, text, other };
 
 std::string_view without_quotes(std::string_view value) {
   return value.starts_with('"') ? trim(value.substr(1, value.size() - 2)) : value;
@@ -98,6 +98,7 @@ Kind kind_of(std::string_view value) {
   if (!value.starts_with('"')) return value.find_first_of("tf[{") == 0 ? Kind::other : Kind::number;
   const std::string_view cell = without_quotes(value);
   if (spells_number(cell)) return Kind::number;
+  if (cell.size() > 1 && cell.find_first_not_of("0123456789+E") == cell.npos) return Kind::code;
   if (cell.size() > 7) return Kind::text;
   if (is_one_of(cell, R"(N/A n/a #N/A <NA> NULL NaN nan \\N)")) return Kind::missing;
   // NA is also Namibia, and None may be an answer.
@@ -158,11 +159,13 @@ MetaTypes::Column& MetaTypes::column(std::string_view name) {
 void MetaTypes::learn(Column& column, std::string_view value) {
   if (column.type == Type::text) return;
   const Kind kind = kind_of(value);
-  if (kind == Kind::text) column.type = Type::text;
+  if (kind == Kind::code) column.type = Type::text;
+  if (kind == Kind::text) ++column.words;
   if (kind == Kind::doubtful_mark) column.has_doubtful_mark = true;
   if (kind == Kind::number) {
     column.type = Type::number;
     column.written_as_number = true;
+    ++column.numbers;
   }
 }
 
@@ -214,7 +217,9 @@ std::vector<std::string> MetaTypes::finish() {
   bool in_older_documents = false;
   Statement is_known = db_.query("SELECT 1 FROM meta_columns WHERE name = ? ->> '$'");
   Statement save = db_.query("REPLACE INTO meta_columns VALUES (? ->> '$', ?)");
-  for (const auto& [name, column] : columns_) {
+  for (auto& [name, column] : columns_) {
+    if (column.stored == Type::unknown && column.words != 0 && column.words >= column.numbers)
+      column.type = Type::text;
     const bool is_number = column.type == Type::number;
     const bool rewrites = is_number ? column.has_doubtful_mark : column.written_as_number;
     if (rewrites) outdated.insert(name);

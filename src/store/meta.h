@@ -13,9 +13,10 @@
 
 namespace fstore {
 
-/// Gives each column of `meta` one type across the whole store. A column is numeric while all its
-/// values are numbers or missing-value markers such as N/A. Any other string makes it text for
-/// good. Numbers keep their original spelling in the JSON, so turning them into text loses nothing.
+/// Gives each column of `meta` one type across the whole store. A column is numeric if the first
+/// ingest that fills it has more numbers than words, and a stray word in it stays a string. A code
+/// such as 007 makes it text for good. Numbers keep their original spelling in the JSON, so turning
+/// them into text loses nothing.
 class MetaTypes {
  public:
   explicit MetaTypes(Connection& db);
@@ -39,6 +40,8 @@ class MetaTypes {
     Type type = Type::unknown;
     bool written_as_number = false;
     bool has_doubtful_mark = false;  // such as NA, which means "missing" only in a numeric column
+    std::size_t numbers = 0;         // seen by this ingest
+    std::size_t words = 0;
   };
 
   Column& column(std::string_view name);

@@ -146,7 +146,9 @@ void Store::catch_up() {
   // A failed write may still hold its lock, which would prevent making the copy.
   roll_back();
   begin(Access::read);
-  if (is_behind(db())) work_on_copy();
+  if (!is_behind(db())) return;
+  copy_as_found();
+  bring_up_to_date(db());
 }
 
 void Store::start_repair() {
@@ -160,7 +162,7 @@ void Store::start_repair() {
 }
 
 void Store::start_writing() {
-  if (writing_ && !is_copy_) return;
+  if (is_scratch_ || (writing_ && !is_copy_)) return;
   start_repair();
   bring_up_to_date(db());
 }
@@ -222,6 +224,7 @@ void Store::compact(const std::function<void()>& committed) {
 }
 
 void Store::work_on_copy() {
+  is_scratch_ = true;
   if (is_copy_) return;
   copy_as_found();
   bring_up_to_date(db());

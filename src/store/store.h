@@ -85,7 +85,8 @@ class Store {
   bool created_ = false;   // the file is new and not yet committed
   bool accepted_ = false;  // the file is a valid store; any other file is left untouched
   bool is_copy_ = false;
-  int write_refusal_ = 0;  // SQLite's code for why `try_writing` failed
+  bool is_scratch_ = false;  // the caller asked for the copy, and knows that changes will be lost
+  int write_refusal_ = 0;    // SQLite's code for why `try_writing` failed
 };
 
 /// What went wrong with the file at `path`, and what to try.

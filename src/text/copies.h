@@ -6,8 +6,9 @@
 
 namespace fstore {
 
-/// A hash that ignores letter case, spacing and Unicode form. Texts with equal hashes are called
-/// copies. The values are stored, so this function is part of the file format.
+/// A hash that ignores letter case, spacing, sentence punctuation and Unicode form. Texts with
+/// equal hashes are called copies. The values are stored, so this function is part of the file
+/// format.
 std::uint64_t hash_normalised(Text text);
 
 struct TextHashes {

@@ -70,7 +70,7 @@ class Dataset {
 /// Documents with the ids 1, 2, 3 and so on. The texts must outlive the dataset.
 std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels);
 
-/// How many test texts are copies of a training text, apart from case, spacing and Unicode form.
+/// How many test texts are copies of a training text, by `hash_normalised`.
 std::size_t count_copies(const Dataset& training, const Dataset& test);
 
 /// Finds a category by name, ignoring letter case.

@@ -14,8 +14,7 @@ namespace fstore {
 namespace {
 
 /// Appends the prediction columns to the user's columns, renaming any that would clash.
-std::vector<std::string> with_label_columns(std::vector<std::string> columns,
-                                            bool with_guess = false) {
+std::vector<std::string> with_label_columns(std::vector<std::string> columns, bool with_guess) {
   std::vector<std::string> ours{"labels", "scores", "probabilities"};
   if (with_guess) ours.insert(ours.end(), {"guess", "guess_probability"});
   for (std::string name : ours) {
@@ -50,26 +49,24 @@ Row with_labels(Row row, const Prediction& prediction, const Model& model, bool 
   return row;
 }
 
-void label_stored(Invocation& call, const PredictOptions& options) {
+void label_stored(Invocation& call, const PredictOptions& options, bool with_guess) {
   if (!call.arguments.empty())
     fail("pass either files, or --split or --where for stored documents");
   std::vector<std::string> columns{"id", "document_id"};
   if (call.rows.is_sheet()) columns.insert(columns.end(), {"title", "text", "meta"});
   bool begun = false;  // the header waits for a result, so a failing model prints nothing
-  predict_stored(
-      call.store, options,
-      [&](const StoredDocument& document, const auto& labels, const Model& model) {
-        if (!std::exchange(begun, true))
-          call.rows.begin(with_label_columns(columns, options.labels.abstention_for(model).any()));
-        Row own{std::string(document.key), document.id};
-        if (call.rows.is_sheet()) {
-          own.insert(own.end(), {std::string(document.title), std::string(document.text),
-                                 std::string(document.meta.value_or(""))});
-        }
-        call.rows.add(
-            with_labels(std::move(own), labels, model, options.labels.abstention_for(model).any()));
-      });
-  if (!begun) call.rows.begin(with_label_columns(columns));
+  predict_stored(call.store, options,
+                 [&](const StoredDocument& document, const auto& labels, const Model& model) {
+                   if (!std::exchange(begun, true))
+                     call.rows.begin(with_label_columns(columns, with_guess));
+                   Row own{std::string(document.key), document.id};
+                   if (call.rows.is_sheet()) {
+                     own.insert(own.end(), {std::string(document.title), std::string(document.text),
+                                            std::string(document.meta.value_or(""))});
+                   }
+                   call.rows.add(with_labels(std::move(own), labels, model, with_guess));
+                 });
+  if (!begun) call.rows.begin(with_label_columns(columns, with_guess));
 }
 
 void refuse_text_as_path(const std::string& path) {
@@ -80,7 +77,9 @@ void refuse_text_as_path(const std::string& path) {
 }
 
 void run_predict(Invocation& call, const PredictOptions& options) {
-  if (options.stored_documents().any()) return label_stored(call, options);
+  const bool with_guess =
+      options.labels.abstention_for(*call.store.session().model(options.model)).any();
+  if (options.stored_documents().any()) return label_stored(call, options, with_guess);
   if (call.arguments.empty()) call.arguments = {"-"};
   std::ranges::for_each(call.arguments, refuse_text_as_path);
   const std::vector<std::string> id_column{"id"};
@@ -91,9 +90,7 @@ void run_predict(Invocation& call, const PredictOptions& options) {
       [&](const Record& record, const auto& labels, const Model& model) {
         const bool as_sheet = call.rows.is_sheet() && record.columns;
         const std::vector<std::string>& columns = as_sheet ? *record.columns : id_column;
-        if (count++ == 0)
-          call.rows.begin(with_label_columns(first_columns = columns,
-                                             options.labels.abstention_for(model).any()));
+        if (count++ == 0) call.rows.begin(with_label_columns(first_columns = columns, with_guess));
         if (columns != first_columns) {
           fail(
               "{}: its columns are not those of the rows before; predict each file by itself, or "
@@ -102,10 +99,10 @@ void run_predict(Invocation& call, const PredictOptions& options) {
         }
         call.rows.add(with_labels(as_sheet ? Row(record.cells.begin(), record.cells.end())
                                            : Row{record.key.empty() ? Value(count) : record.key},
-                                  labels, model, options.labels.abstention_for(model).any()));
+                                  labels, model, with_guess));
       },
       [&] { call.rows.flush(); });
-  if (count == 0) call.rows.begin(with_label_columns(id_column));
+  if (count == 0) call.rows.begin(with_label_columns(id_column, with_guess));
 }
 
 void run_explain(Invocation& call, const ExplainOptions& options) {

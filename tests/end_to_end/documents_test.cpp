@@ -185,6 +185,20 @@ TEST_CASE("meta is typed by column") {
   CHECK(here.metas() == replace_all(before, "1.50", "1.5"));
 }
 
+TEST_CASE("a stray word leaves the numbers of its column numbers") {
+  const Collection here;
+  here.ingest("text,label,n\na,x,unknown\nb,x,2\nc,y,10\n", "--text text --label label");
+  here.ingest("text,label,n\nd,y,many\n");
+  CHECK(here.ask("SELECT typeof(meta ->> 'n') FROM documents") == "text\ninteger\ninteger\ntext");
+  CHECK(here.ask("SELECT text FROM documents WHERE meta ->> 'n' < 5") == "b");
+}
+
+TEST_CASE("texts that differ in punctuation are copies, unless it is an emoticon's") {
+  const Collection here;
+  here.ingest("id,text,label\n1,It's late.,x\n2,“It’s late”!,x\n3,late :),y\n4,late :(,x\n");
+  CHECK(here.ask("SELECT min(key) FROM documents GROUP BY copy_hash ORDER BY 1") == "1\n3\n4");
+}
+
 TEST_CASE("a column of meta has one type, whichever file comes first") {
   const Collection here;
   here.ingest("text,label,zip,code,n\na,x,1.50,007,NA\n", "--text text --label label");

@@ -94,7 +94,7 @@ TEST_CASE("format 1 is read from a read-only file or folder") {
     here.ok("chmod a-w " + locked);
     here.predicts_as_before("multi", "default", as_user);
     here.predicts_as_before("exported", "default", as_user);
-    CHECK(here.run(as_user + " fstore check single.db && " + as_user + " fstore info single.db")
+    CHECK(here.run(fmt::format("{0} fstore check single.db && {0} fstore info single.db", as_user))
               .status == 0);
     CHECK(contains(here.run(as_user + " fstore train single.db").err, "fstore: single.db: "));
     here.ok("chmod u+w " + locked);
@@ -199,8 +199,8 @@ TEST_CASE("ingesting the source of a store of format 1 again changes nothing") {
                  {"multi.db", fixture("topics.csv") + " --language english --ngrams 3"}}) {
     here.ok("fstore info " + store);
     const std::string before = here.plain_sql(store, state);
-    here.ok("fstore ingest " + store + " " + source);
-    here.ok("fstore ingest " + store + " " + source + " --update");
+    here.ok(fmt::format("fstore ingest {} {}", store, source));
+    here.ok(fmt::format("fstore ingest {} {} --update", store, source));
     CHECK(here.plain_sql(store, state) == before);
   }
 }

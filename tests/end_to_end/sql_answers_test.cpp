@@ -47,7 +47,7 @@ TEST_CASE("neither documents nor models are remembered across .restore") {
   for (const auto& [first, second] :
        StringMap{{"s.db", "other.db"}, {"single.db", "multi.db"}, {"other.db", "single.db"}}) {
     here.ok("cp " + first + " work.db");
-    CHECK(here.sql("work.db", asked + ".restore " + second + "\n" + asked) ==
+    CHECK(here.sql("work.db", fmt::format("{0}.restore {1}\n{0}", asked, second)) ==
           here.sql(first, asked) + "\n" + here.sql(second, asked));
   }
 }
@@ -82,7 +82,7 @@ TEST_CASE("a document that is displaced through the user's unique index is notic
                    "UPDATE documents SET ticket = 7 WHERE id = "
                    "  (SELECT max(id) FROM documents WHERE split = 'train');"
                    "create unique index by_ticket ON documents (ticket)");
-    const std::string counts = here.sql("s.db", vocabulary + displacing + ";" + vocabulary);
+    const std::string counts = here.sql("s.db", fmt::format("{0}{1};{0}", vocabulary, displacing));
     CHECK(split(counts, "\n").at(0) != split(counts, "\n").at(1));
     CHECK(here.command("SELECT stale FROM runs WHERE kind = 'model'") == "1");
     const Outcome checked = here.run("fstore check s.db");
@@ -99,6 +99,6 @@ TEST_CASE("OR gives the same rows when an argument is NULL") {
   for (const std::string from :
        {"fs_vocabulary(NULL)", "fs_vocabulary('default', NULL)", "fs_vocabulary(:unbound)",
         "fs_vocabulary('default')", "(SELECT NULL AS name) CROSS JOIN fs_vocabulary(name)"}) {
-    CHECK(here.sql("s.db", "SELECT count(*) FROM " + from + condition) == expected);
+    CHECK(here.sql("s.db", fmt::format("SELECT count(*) FROM {}{}", from, condition)) == expected);
   }
 }

@@ -11,7 +11,7 @@ using namespace fstore;
 
 namespace {
 
-Analysis analysis_of(StringMap options) {
+Analysis analysis_of(const StringMap& options) {
   return parse_options<AnalysisOptions>(options).analysis();
 }
 
