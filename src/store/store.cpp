@@ -147,8 +147,8 @@ void Store::catch_up() {
   roll_back();
   begin(Access::read);
   if (!is_behind(db())) return;
-  copy_as_found();
-  bring_up_to_date(db());
+  work_on_copy();
+  is_scratch_ = false;
 }
 
 void Store::start_repair() {
@@ -224,13 +224,13 @@ void Store::compact(const std::function<void()>& committed) {
 }
 
 void Store::work_on_copy() {
-  is_scratch_ = true;
-  if (is_copy_) return;
+  const bool was_copy = is_copy_;
   copy_as_found();
-  bring_up_to_date(db());
+  if (!was_copy) bring_up_to_date(db());
 }
 
 void Store::copy_as_found() {
+  is_scratch_ = true;
   if (is_copy_) return;
   // The original's transaction lasts until the copy is made.
   const std::unique_ptr<Connection> original = std::move(connection_);
