@@ -95,11 +95,12 @@ TEST_CASE("an update can say that a document is in no category") {
         "2");
 }
 
-TEST_CASE("copies may differ in case, spacing and Unicode form, and in nothing else") {
+TEST_CASE("copies may differ in case, spacing, punctuation and Unicode form, and in nothing else") {
   CHECK(normalised("Caf\u00e9 au lait") == normalised(" CAFE\u0301\u00a0au\r\n  \uff4cait"));
   CHECK(normalised("KIRIK \u0130ade") == normalised("k\u0131r\u0131k iade"));
   CHECK(normalised("Caf\u00e9") != normalised("Cafe"));
-  CHECK(normalised("refund") != normalised("refund?"));
+  CHECK(normalised("refund") == normalised("refund?"));
+  CHECK(normalised("C#") != normalised("C++"));
   // Stores hold this hash, so it may never change.
   CHECK(normalised("A b") == hash_text({"", "ab"}));
 }
