@@ -81,7 +81,8 @@ class Finder {
     for (const Role& role : roles) settle(role, known(role));
     for (const Role& role : std::span(roles).subspan(2)) settle(role, usual(role, {}));
     found_.verdict = where([&](const Column& column) {
-      return column.name == "answer" && std::ranges::all_of(sample_, [&](const Row& row) {
+      return column.name == "answer" && is_free(column) &&
+             std::ranges::all_of(sample_, [&](const Row& row) {
                return is_one_of(column.value_in(row), "accept reject ignore");
              });
     });
@@ -303,6 +304,12 @@ class Finder {
       std::erase_if(candidates, [](auto& choice) { return choice[0].holds == Holds::flags; });
       candidates.push_back(flags);
     }
+    // A column that is blank so far may be the label, so no other is taken in its place.
+    const auto blank = each([&](auto& column) {
+      return !whole_ && !candidates.empty() && column.filled == 0 &&
+             !is_named_as_id_or_date(column);
+    });
+    candidates.insert(candidates.end(), blank.begin(), blank.end());
     settle(label_role, hinted);
     settle(label_role, candidates);
     if (is_open(label_role))

@@ -65,8 +65,8 @@ class JsonReader {
   explicit JsonReader(const Sink& sink) : sink_(sink), table_(Table::Kind::named, sink) {}
 
   void read(Input& text) {
-    for (bool first = true; const char c = next_character(text); first = false) {
-      if (c == '[') {
+    for (bool first = true; next_character(text) != '\0'; first = false) {
+      if (next_character(text) == '[') {
         read_array(text);
         continue;
       }
@@ -188,6 +188,23 @@ class JsonReader {
     return lengths.size() <= 1;
   }
 
+  /// Whether the members are categories, each with a list of its texts.
+  bool are_classes(const Members& members) {
+    const Settings& settings = sink_.settings;
+    const Cells keys = keys_of(members);
+    return settings.text.empty() && settings.label.empty() && !settings.predicting &&
+           keys.size() > 1 && usual_names(keys) == 0 && !names_text(keys, settings) &&
+           std::ranges::all_of(members, [&](const Member& member) {
+             if (!member.json.starts_with('[')) return false;
+             const Members items = members_of(member.json);
+             std::set<std::string_view> texts;
+             for (const Member& item : items) {
+               if (item.json.starts_with('"') && is_wordy(item.json)) texts.insert(item.json);
+             }
+             return 2 * texts.size() > items.size();
+           });
+  }
+
   /// Reads rows in an array or under keys, columns of either form, or splits of any of those.
   void read_collection(std::string_view json, const std::string& split) {
     const Members members = members_of(json);
@@ -205,6 +222,12 @@ class JsonReader {
       for (const Member& part : members) {
         if (is_split(part.key) || is_list_of_rows(part))
           read_collection(enter(part), normal_split(part.key));
+      }
+    } else if (are_classes(members)) {
+      for (const Member& category : members) {
+        const std::string label = json_quote(category.key);
+        for (const Member& text : members_of(enter(category)))
+          add_row({{"text", text.json}, {"label", label}}, split);
       }
     } else if (lists.size() < members.size() && are_columns(members)) {
       read_columns(members, split);

@@ -20,6 +20,7 @@ bool is_missing(std::string_view cell, const Settings& settings) {
 
 /// Each key is a category. If no flag is true and some are false, the document has no category.
 void add_flags(const std::vector<Item>& flags, Record& record, const Sink& sink) {
+  record.by_flags = true;
   if (std::ranges::all_of(flags, is_withheld, &Item::value)) {
     record.has_label_column = false;
     return;
@@ -33,6 +34,7 @@ void add_flags(const std::vector<Item>& flags, Record& record, const Sink& sink)
           sink.name(), record.line, excerpt(flag.key), excerpt(flag.value));
     }
     if (*yes) add_label(record, flag.key, sink, record.line);
+    if (!*yes) record.denied.push_back(flag.key);
   }
   record.in_no_category = true;
 }

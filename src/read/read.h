@@ -33,6 +33,8 @@ struct Record {
   std::vector<std::string> labels;  // trimmed, distinct, none empty
   bool has_label_column = false;    // false if the file has no place for labels at all
   bool in_no_category = false;      // explicitly negative, as when all indicator columns are 0
+  bool by_flags = false;            // it speaks only of the categories in `labels` and `denied`
+  std::vector<std::string> denied;  // the categories whose flags say no
   std::string meta;                 // the other columns as a JSON object; empty if there are none
 
   std::shared_ptr<const std::string> source;  // the file's name, for messages and provenance

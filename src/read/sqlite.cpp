@@ -105,6 +105,7 @@ void read_rows(SQLite::Statement& rows, Expansion& expansion, const Sink& sink) 
   for (int i = 0; i < rows.getColumnCount(); ++i)
     table.add_column(utf8_name(rows.getColumnName(i)));
   std::vector<bool> is_id;
+  is_id.reserve(rows.getColumnCount());
   for (int i = 0; i < rows.getColumnCount(); ++i)
     is_id.push_back(may_be_id(utf8_name(rows.getColumnName(i)), i, sink.settings));
   std::map<std::pair<int, std::string>, double> real_ids;

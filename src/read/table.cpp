@@ -18,8 +18,16 @@ namespace {
 
 constexpr std::size_t rows_held = 1000;
 constexpr std::size_t bytes_held = megabyte / 2;
+constexpr std::size_t unmarked_held = 100'000;
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
+
+/// The items of a cell that is a JSON array of strings.
+std::optional<std::vector<Item>> texts_in(const Row& row, std::size_t position,
+                                          std::string_view cell) {
+  const bool is_list = row.holds_json(position) && (cell.starts_with("[\"") || cell == "[]");
+  return is_list ? parse_list(cell) : std::nullopt;
+}
 
 }  // namespace
 
@@ -55,6 +63,7 @@ void Table::add(Row& row) {
 void Table::finish() {
   if (sample_.size() > emitted_) start(true);
   if (no_labels_yet_) std::rethrow_exception(no_labels_yet_);
+  release(false);
   if (last_) pass_on(std::move(*last_));
   for (Record& record : withheld_) {
     record.labels.clear();
@@ -101,6 +110,10 @@ void Table::take_header() {
   }
   names_ = std::move(sample_[*position].cells);
   sample_.erase(sample_.begin(), sample_.begin() + *position + 1);
+  if (sample_.size() > 1 && sample_[1].cell(0).starts_with(R"({"ImportId")")) {
+    sample_.erase(sample_.begin(), sample_.begin() + 2);
+    sink_.note(sink_.name() + ": passed over the 2 rows that Qualtrics puts under the header");
+  }
   repeated_headers_ = std::erase_if(sample_, [&](const Row& row) { return repeats_header(row); });
 }
 
@@ -168,6 +181,18 @@ void Table::start(bool whole) {
     while (!used.insert(key).second) key += fmt::format("_{}", position + 1);
     meta_keys_.push_back(json_quote(key));
   }
+  only_ticks_ = are_flags(columns_.label) && !columns_.text.empty();
+  const bool is_binary = !columns_.verdict.empty() && columns_.label.size() == 1 &&
+                         columns_.label[0].distinct == 1 && columns_.label[0].containers == 0;
+  sole_label_ = is_binary && !sample_.empty() ? columns_.label[0].value_in(sample_[0]) : "";
+  for (const Row& row : sample_) {
+    for (const Column& flag : columns_.label)
+      only_ticks_ = only_ticks_ && flag_in(trim(flag.value_in(row))).value_or(true);
+    if (columns_.text.size() != 1 || sink_.settings.predicting) continue;
+    // A list of single words is the tokens of one text.
+    if (const auto texts = texts_in(row, columns_.text[0].position, columns_.text[0].value_in(row)))
+      lists_texts_ = lists_texts_ || std::ranges::any_of(*texts, is_wordy, &Item::value);
+  }
   started_ = true;
   for (Row row : std::span(sample_).subspan(emitted_)) emit(row);
   // The first sample is kept, so that a late column does not upset the choice of the others.
@@ -180,6 +205,19 @@ void Table::start(bool whole) {
 /// `fstore export` writes no_category for a document that is known to be in no category.
 bool Table::says_no_category(const Row& row, std::size_t position) const {
   return names_[position] == "no_category" && row.cells[position] == "true";
+}
+
+/// Whether the row has an empty list of labels, or no tick among flags that cannot say no.
+bool Table::implies_no_category(const Row& row) const {
+  const auto has = [&](std::string_view name) { return std::ranges::count(names_, name) != 0; };
+  // doccano and `fstore export` write an empty list for a document that is not labelled yet.
+  const bool is_export = kind_ == Kind::named && columns_.verdict.empty() && has("id") &&
+                         (has("label") || (has("split") && has("title") && has("labels")));
+  return !columns_.label.empty() && std::ranges::all_of(columns_.label, [&](const Column& column) {
+    const std::string cell(trim(column.value_in(row)));
+    if (cell.empty()) return only_ticks_;
+    return !is_export && (is_one_of(cell, "[] () set()") || cell.starts_with("array([]"));
+  });
 }
 
 std::string Table::meta_of(const Row& row) const {
@@ -249,6 +287,14 @@ void Table::emit(Row& row) {
   for (const std::size_t position : columns_.others) {
     if (says_no_category(row, position)) record.in_no_category = record.labels.empty();
   }
+  if (!sole_label_.empty() && columns_.verdict[0].value_in(row) == "reject" &&
+      columns_.label[0].value_in(row) == sole_label_) {
+    record.in_no_category = record.by_flags = true;
+    record.denied = {sole_label_};
+  }
+  only_ticks_ = only_ticks_ && record.denied.empty();
+  const bool is_implied = record.labels.empty() && !record.in_no_category && !rejected &&
+                          record.split != "unlabelled" && implies_no_category(row);
   record.meta = meta_of(row);
   for (const Column& text : columns_.text) {
     if (&text != columns_.text.data()) {
@@ -263,13 +309,47 @@ void Table::emit(Row& row) {
   any_text_ = any_text_ || !is_blank(record.text);
   any_title_ = any_title_ || !is_blank(record.title);
   if (predicting) return sink_.emit(std::move(record), row.line);
-  merge(std::move(record));
+  const auto texts =
+      lists_texts_ ? texts_in(row, columns_.text[0].position, record.text) : std::nullopt;
+  if (!texts) return hold(std::move(record), is_implied);
+  record.text.clear();
+  for (std::size_t i = 0; i < texts->size(); ++i) {
+    Record one = record;
+    one.text = (*texts)[i].value;
+    if (!one.key.empty()) one.key += fmt::format("-{}", i + 1);
+    hold(std::move(one), is_implied);
+  }
+}
+
+/// A row that only implies "no category" waits for a labelled row, which shows that it was seen.
+void Table::hold(Record&& record, bool is_implied) {
+  const bool is_marked = record.in_no_category || !record.labels.empty();
+  if (is_marked) labelled_splits_.insert(record.split);
+  record.in_no_category = record.in_no_category || is_implied;
+  unmarked_.push_back(std::move(record));
+  if (is_marked || !unmarked_[0].in_no_category || unmarked_.size() == unmarked_held)
+    release(is_marked);
+}
+
+/// Rows that no labelled row follows stay unlabelled if their split has no label, or if they are an
+/// unusually long run without a tick, which is where the labelling stopped.
+void Table::release(bool is_marked) {
+  if (is_marked) longest_unmarked_ = std::max(longest_unmarked_, unmarked_.size() - 1);
+  const bool stopped = are_flags(columns_.label) && unmarked_.size() > 3 * longest_unmarked_;
+  for (Record& record : unmarked_) {
+    if (!is_marked && (stopped || !labelled_splits_.contains(record.split)))
+      record.in_no_category = false;
+    merge(std::move(record));
+  }
+  unmarked_.clear();
 }
 
 void Table::merge(Record&& record) {
   if (last_ && last_->key == record.key && last_->text == record.text &&
       last_->title == record.title && last_->split == record.split) {
     for (const std::string& label : record.labels) add_label(*last_, label, sink_, record.line);
+    last_->denied.insert(last_->denied.end(), record.denied.begin(), record.denied.end());
+    last_->by_flags = last_->by_flags || record.by_flags;
     last_->has_label_column = last_->has_label_column || record.has_label_column;
     last_->in_no_category =
         (last_->in_no_category || record.in_no_category) && last_->labels.empty();

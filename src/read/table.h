@@ -3,6 +3,7 @@
 #include <exception>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "read/columns.h"
@@ -42,6 +43,9 @@ class Table {
   bool repeats_header(const Row& row) const;
   bool says_no_category(const Row& row, std::size_t position) const;
   std::string meta_of(const Row& row) const;
+  bool implies_no_category(const Row& row) const;
+  void hold(Record&& record, bool is_implied);
+  void release(bool is_marked);
   void merge(Record&& record);
   void pass_on(Record&& record);
 
@@ -60,6 +64,12 @@ class Table {
   std::exception_ptr no_labels_yet_;  // thrown if no label column ever appears
   std::optional<Record> last_;        // buffered, as the next row may add a label to it
   std::vector<Record> withheld_;      // test records, buffered while all are labelled -1
+  std::vector<Record> unmarked_;      // buffered from an implied negative until a labelled row
+  std::set<std::string> labelled_splits_;
+  std::size_t longest_unmarked_ = 0;
+  bool only_ticks_ = false;   // the labels are flags, and none has said no
+  bool lists_texts_ = false;  // the text column holds lists of texts
+  std::string sole_label_;    // set if every verdict in the sample is about this label
   bool may_withhold_ = true;
   bool any_text_ = false, any_title_ = false;
   std::size_t rows_added_ = 0, documents_ = 0, merged_ = 0, missing_labels_ = 0;

@@ -22,6 +22,11 @@ std::string place_of(const Record& record) {
 
 bool is_labelled(const Record& record) { return record.in_no_category || !record.labels.empty(); }
 
+/// Tells apart updates that differ only in which flags say no.
+std::int64_t with_denials(std::int64_t digest, const KeyedRecord& record) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(digest) + record.denials);
+}
+
 Placement placement_of(const KeyedRecord& record, bool labelled) {
   return first_placement(record.split, labelled, record.has_label_column, record.hashes);
 }
@@ -49,6 +54,7 @@ KeyedRecord Keyer::keyed(Record&& record) {
   std::uint64_t labels = 0;  // a sum, so that their order does not matter
   for (const std::string& label : row.labels) labels += hash_bytes(label);
   row.labels_digest = labels;
+  for (const std::string& category : row.denied) row.denials += mix(hash_bytes(category));
   row.plain_digest = mix(content + labels);
   row.digest = row.in_no_category ? mix(row.plain_digest) : row.plain_digest;
   if (row.key.empty()) row.key = fmt::format("{:016x}-{}", content, ++(*repeats_)[content]);
@@ -177,7 +183,8 @@ void DocumentWriter::meet_again(const KeyedRecord& record) {
     return is_one_of(std::to_string(digest), find_.text(2));
   };
   // Format 1 gave "no category" the digest of a blank label. Accept that digest unless updating.
-  const bool seen = has_seen(record.digest) || (!options_.update && has_seen(record.plain_digest));
+  const bool seen = has_seen(record.digest) || has_seen(with_denials(record.digest, record)) ||
+                    (!options_.update && has_seen(record.plain_digest));
   find_.reset();
   const bool met_before = id >= first_new_id_ || (options_.update && !matched_.insert(id).second);
   if (seen) {
@@ -210,8 +217,9 @@ DocumentWriter::Version DocumentWriter::stored_version(std::int64_t id) {
           std::string(row.text(3)), stored_labelling(db_, id)};
 }
 
-/// Blank fields of the row keep their stored values. Labels that were corrected in SQL are also
-/// kept, unless the file's labels have changed since the last ingest.
+/// Blank fields of the row keep their stored values, and a flag changes only its own category.
+/// Labels that were corrected in SQL are also kept, unless the file's labels have changed since the
+/// last ingest.
 DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const Version& stored,
                                                         const KeyedRecord& record) {
   Version wanted{std::string(unless_blank(record.title, stored.title)),
@@ -219,13 +227,19 @@ DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const V
                  meta_.merged(id, stored.meta, record.meta),
                  placement_of(record, false).automatic ? stored.split : record.split,
                  stored.labelling};
-  Labelling given{{}, record.in_no_category};
+  Labelling given;
+  if (record.by_flags && is_labelled(record)) given.categories = stored.labelling.categories;
+  for (const std::string& category : record.denied)
+    given.categories.erase(std::string(categories_.spelling(category)));
   for (const std::string& label : record.labels)
     given.categories.emplace(categories_.spelling(label));
+  given.no_category = record.in_no_category && given.categories.empty();
   if (given == stored.labelling) return wanted;
 
+  const auto last_given = db_.integer("SELECT labels_digest FROM documents WHERE id = ?", id);
   const bool given_before =
-      db_.integer("SELECT labels_digest FROM documents WHERE id = ?", id) == record.labels_digest &&
+      (last_given == record.labels_digest ||
+       last_given == with_denials(record.labels_digest, record)) &&
       // "No category" hashes like a blank label, but is still new for an unlabelled document.
       (stored.labelling.is_labelled() || !given.no_category);
   if (given.is_labelled() && !given_before) {
@@ -248,7 +262,8 @@ void DocumentWriter::replace(std::int64_t id, const Version& stored, const Versi
   db_.run(
       "UPDATE documents SET earlier_digests = trim(printf('%s %s', earlier_digests, digest)), "
       "digest = ?, labels_digest = iif(?, ?, labels_digest) WHERE id = ?",
-      record.digest, is_labelled(record), record.labels_digest, id);
+      with_denials(record.digest, record), is_labelled(record),
+      with_denials(record.labels_digest, record), id);
   if (wanted.title != stored.title) set("title", wanted.title);
   if (wanted.text != stored.text) set("text", wanted.text);
   if (wanted.meta != stored.meta) set("meta", wanted.meta);

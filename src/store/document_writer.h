@@ -23,6 +23,7 @@ struct KeyedRecord : Record {
   std::int64_t digest = 0;        // hash of the whole row, apart from its id
   std::int64_t plain_digest = 0;  // the same, leaving out `in_no_category`
   std::int64_t labels_digest = 0;
+  std::uint64_t denials = 0;  // hash of `denied`, which an update adds to the digests it records
   std::uint64_t key_hash = 0;
 };
 

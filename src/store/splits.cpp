@@ -82,13 +82,14 @@ void train_every_category(Connection& db, std::vector<Group> in_test, Mover& mov
   }
 }
 
-bool has_several_labels(Connection& db, std::string_view split) {
-  return db
-      .integer(
-          "SELECT 1 FROM (SELECT document_id FROM labels GROUP BY document_id HAVING count(*) > 1) "
-          "CROSS JOIN documents ON id = document_id WHERE split IN ('train', ?)",
-          split)
-      .has_value();
+/// Whether a twentieth of the labelled documents have several labels. One such document may be a
+/// slip.
+bool is_multi_label(Connection& db, std::string_view split) {
+  return db.integer(
+             "SELECT sum(several) > 1 AND 20 * sum(several) >= count(*) FROM ("
+             "SELECT document_id, count(*) > 1 AS several FROM labels GROUP BY document_id) "
+             "CROSS JOIN documents ON id = document_id WHERE split IN ('train', ?)",
+             split) == 1;
 }
 
 void tidy_splits(Connection& db) {
@@ -156,8 +157,7 @@ std::vector<Move> settle_blank_labels(Connection& db, std::span<const std::int64
     const std::string split(blank.text(0));
     const bool automatic = blank.integer(1) != 0;
     blank.reset();
-    if (!automatic && !multi_label.contains(split))
-      multi_label[split] = has_several_labels(db, split);
+    if (!automatic && !multi_label.contains(split)) multi_label[split] = is_multi_label(db, split);
     if (!automatic && multi_label[split]) {
       keep.with(id).run();
     } else {

@@ -95,6 +95,31 @@ TEST_CASE("an update can say that a document is in no category") {
         "2");
 }
 
+TEST_CASE("a flag changes only its own category, and only if its cell is filled") {
+  const Collection here;
+  const std::string first = "id,text,rude,spam\n1,fool pills,1,1\n2,thanks,0,0\n3,buy now,0,1\n";
+  here.ingest(first, "--label rude,spam");
+  here.ingest("id,rude,spam\n1,1,\n3,0,\n", "--update");
+  CHECK(here.labels() == "1=rude 1=spam 3=spam");
+  here.ingest("id,threat,ad\n1,0,0\n2,1,0\n3,0,1\n", "--update --label threat,ad");
+  CHECK(here.labels() == "1=rude 1=spam 2=threat 3=ad 3=spam");
+  here.ingest("id,rude,spam\n1,0,0\n3,,0\n", "--update --label rude,spam");
+  CHECK(here.labels() == "2=threat 3=ad");
+  CHECK(here.ask("SELECT key FROM documents WHERE no_category") == "1");
+  here.ingest(first, "--update");
+  here.ingest("id,rude,spam\n1,1,\n", "--update");
+  CHECK(here.labels() == "2=threat 3=ad");
+}
+
+TEST_CASE("blank labels are negatives only if a real share of documents have several labels") {
+  for (const int several : {1, 2, 10}) {
+    const Collection here;
+    here.ingest("text,label,split\n" + rows_of("one {0},a,train", 60) +
+                rows_of("both {0},a|b,train", several) + rows_of("blank {0},,train", 5));
+    CHECK(here.ask("SELECT sum(no_category) FROM documents") == (several == 10 ? "5" : "0"));
+  }
+}
+
 TEST_CASE("copies may differ in case, spacing, punctuation and Unicode form, and in nothing else") {
   CHECK(normalised("Caf\u00e9 au lait") == normalised(" CAFE\u0301\u00a0au\r\n  \uff4cait"));
   CHECK(normalised("KIRIK \u0130ade") == normalised("k\u0131r\u0131k iade"));

@@ -117,8 +117,8 @@ TEST_CASE("a document with no label waits in unlabelled until it gets one") {
   here.ok("fstore sql s.db 'DELETE FROM labels WHERE document_id = 4'");
   CHECK(here.plain_sql("s.db", split) == "unlabelled");
 
-  const Outcome multi =
-      here.ok("fstore ingest m.db -", "id,split,text,labels\n1,train,x,a|b\n4,train,y,\n");
+  const Outcome multi = here.ok("fstore ingest m.db -",
+                                "id,split,text,labels\n1,train,x,a|b\n2,train,z,a|c\n4,train,y,\n");
   CHECK(contains(multi.err, "none of the categories"));
   CHECK(here.plain_sql("m.db", split) == "train");
 }

@@ -68,6 +68,7 @@ TEST_CASE("the case files give their documents") {
         "cat>image");
   CHECK(read_case("three-headers.csv", {{"text", "Q1"}, {"label", "Q2"}, {"skip-rows", "2-3"}})
             .summary() == two);
+  CHECK(read_case("three-headers.csv", {{"text", "Q1"}, {"label", "Q2"}}).summary() == two);
 }
 
 TEST_CASE("a case file that is refused is told why, and its advice works") {
@@ -77,7 +78,6 @@ TEST_CASE("a case file that is refused is told why, and its advice works") {
             .summary()
             .starts_with("lovely speaker with a clear sound>5; "));
   CHECK_HAS(read_case("fractions.csv").error, "look like scores");
-  CHECK_HAS(read_case("three-headers.csv", {{"text", "Q1"}, {"label", "Q2"}}).error, "--skip-rows");
   CHECK_HAS(read_case("python-json.jsonl").error,
             R"(:2: expected valid JSON for text, found "box lost \ud83d")");
   CHECK(read_case("backslash.csv").error.ends_with("try --backslash-escapes"));
@@ -114,6 +114,55 @@ TEST_CASE("flags that all say no are an example of no category, and blank or -1 
         "+0");
   CHECK(read_one("a.jsonl", R"({"text":"p","labels":[0,1]} {"text":"q","labels":[1]})").summary() ==
         "p>0,1; q>1");
+}
+
+TEST_CASE("an empty list is an example of no category, unless it may mean not labelled yet") {
+  CHECK(states(read_one("a.csv", "text,labels\np,[]\nq,\nr,['a']\ns,[]\n")) == "0 +0");
+  CHECK(states(read_one("a.csv", "text,labels\np,[]\nq,[]\n")) == "  ");
+  CHECK(states(read_one("a.csv", "text,labels\n" + repeated("p,[]\n", 1500) + "q,['a']\n")) ==
+        std::string(1500, '0') + "+");
+  CHECK(states(read_one("a.csv", "text,labels,split\np,['a'],train\nq,[],train\nr,[],test\n")) ==
+        "+0 ");
+  CHECK(states(read_one("prodigy.jsonl", R"({"text":"p","accept":[],"answer":"accept"}
+      {"text":"q","accept":[],"answer":"ignore"} {"text":"r","accept":["a"],"answer":"accept"})")) ==
+        "0?+");
+  CHECK(states(read_one("doccano.jsonl",
+                        R"({"id":1,"text":"p","label":[]} {"id":2,"text":"q","label":["a"]})")) ==
+        " +");
+}
+
+TEST_CASE("where flags only say yes, a blank row says no, up to where the labelling stopped") {
+  const std::string csv = "text,a,b\np,,\nq,x,\nr,,x\n";
+  CHECK(states(read_one("a.csv", csv + "s,,\n", {{"label", "a,b"}})) == "0++0");
+  CHECK(states(read_one("a.csv", csv + repeated("s,,\n", 5), {{"label", "a,b"}})) == "0++?????");
+  CHECK(states(read_one("a.csv", csv + "s,no,\n", {{"label", "a,b"}})) == "?++0");
+  CHECK(states(read_one("a.csv", "id,a,b\n1,,\n2,x,\n", {{"label", "a,b"}}, Purpose::update)) ==
+        "?+");
+}
+
+TEST_CASE("verdicts on one label give its positive and negative examples") {
+  const std::string rows = R"({"text":"p","label":"a","answer":"reject"}
+      {"text":"q","label":"a","answer":"accept"} {"text":"r","label":"a","answer":"ignore"})";
+  CHECK(states(read_one("a.jsonl", rows)) == "0+?");
+  CHECK(read_one("a.jsonl", rows, {{"label", "answer"}}).summary() ==
+        "p>reject; q>accept; r>ignore");
+}
+
+TEST_CASE("no other column is taken for a label column that starts blank") {
+  const std::string csv =
+      "text,team,channel\n" + repeated("a b,,web\nc d,,app\n", 600) + "e f,x,web\n";
+  CHECK_HAS(read_one("a.csv", csv).error, "--label channel, --label team");
+}
+
+TEST_CASE("a list of texts gives a document for each") {
+  CHECK(read_one("a.jsonl",
+                 R"({"id":7,"tag":"a","says":["box lost","hi"]} {"id":8,"tag":"b","says":[]})",
+                 {{"text", "says"}})
+            .summary() == "7-1=box lost>a; 7-2=hi>a");
+  CHECK(read_one("a.jsonl", R"({"tag":"a","tokens":["box","lost"]})", {{"text", "tokens"}})
+            .records.size() == 1);
+  CHECK(read_one("a.json", R"({"billing":["refund please"],"delivery":["box lost"]})").summary() ==
+        two);
 }
 
 TEST_CASE("test labels are withheld only if every one is -1") {
