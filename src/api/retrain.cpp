@@ -3,8 +3,9 @@
 #include <set>
 
 #include "api/evaluate.h"
-#include "api/experiment/stored.h"
+#include "api/experiment/experiment.h"
 #include "api/select.h"
+#include "store/evaluations.h"
 
 namespace fstore {
 
@@ -25,10 +26,11 @@ class Retrainer {
     const std::optional<Request> request = request_for(db_, kind.noun, name);
     at_place(fmt::format("the {} '{}'", kind.noun, name), [&] { make(kind, run); });
     if (request) save_request(db_, run_of(db_, kind, name), *request);  // keep its experiment
-    made.push_back({kind.noun, name});
+    made.push_back(
+        {kind.noun, name, kind == model_kind ? load_evaluation(db_, name, "test") : std::nullopt});
   }
 
-  std::vector<RunInput> made;
+  std::vector<Refitted> made;
 
  private:
   void make(const NamedKind& kind, const Run& run) {
@@ -51,7 +53,7 @@ OptionList RetrainOptions::options() {
                       "This model alone, stale or not, with its stale feature sets", model)};
 }
 
-std::vector<RunInput> retrain(Store& store, const RetrainOptions& options) {
+std::vector<Refitted> retrain(Store& store, const RetrainOptions& options) {
   Retrainer retrainer(store);
   if (options.model) retrainer.redo(model_kind, *options.model, true);
   for (const Run& run : options.model ? std::vector<Run>() : all_runs(store.db())) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "store/indexing.h"
 #include "text/unicode.h"
 
 namespace fstore {
@@ -168,6 +169,10 @@ OptionList SelectOptions::options() {
                          query),
              flag_option("headlines", "Add every word of the titles as a column of its own",
                          headlines)};
+}
+
+std::int64_t make_analysis(Store& store, const std::string& name, const AnalysisOptions& options) {
+  return count_stems(store.db(), add_analysis(store.db(), name, options));
 }
 
 FeatureSet select_features(Store& store, const std::string& name, SelectOptions options) {

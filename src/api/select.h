@@ -14,6 +14,9 @@ struct SelectOptions {
   OptionList options();
 };
 
+/// Adds the analysis unless the store already has it, and returns its number of stems.
+std::int64_t make_analysis(Store& store, const std::string& name, const AnalysisOptions& options);
+
 /// Selects terms from the training split, and stores them, replacing any feature set of that name.
 FeatureSet select_features(Store& store, const std::string& name, SelectOptions options = {});
 

@@ -95,6 +95,12 @@ std::optional<ScriptStep> next_statement(Connection& db, std::string_view& scrip
 
 }  // namespace
 
+Value parameter_value(Store& store, std::string_view text) {
+  constexpr std::string_view sql =
+      "SELECT iif(json_valid(?1), iif(json_type(?1) IN ('integer', 'real'), ?1 ->> '$', ?1), ?1)";
+  return store.db().query(sql, text).table().rows[0][0];
+}
+
 void run_sql(Store& store, std::string_view script, const SqlParameters& parameters,
              RowSink& rows) {
   // Only the last result is shown. If the script writes, that result is held until the commit.

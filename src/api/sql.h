@@ -7,6 +7,9 @@ namespace fstore {
 /// Values for parameters, by name without the colon.
 using SqlParameters = std::vector<std::pair<std::string, Value>>;
 
+/// Parses a parameter as the sqlite3 shell does: as a number if possible, otherwise as text.
+Value parameter_value(Store& store, std::string_view text);
+
 /// Runs a script as one transaction, and sends the rows of its last query to `rows`. A
 /// parameter that no statement has is an error, and then nothing is changed or sent.
 void run_sql(Store& store, std::string_view script, const SqlParameters& parameters, RowSink& rows);

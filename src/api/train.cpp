@@ -4,6 +4,7 @@
 #include "api/select.h"
 #include "base/json_value.h"
 #include "store/evaluations.h"
+#include "store/labels.h"
 #include "store/models.h"
 #include "store/predictions.h"
 
@@ -95,7 +96,7 @@ TrainResult train(Store& store, const TrainOptions& options) {
   if (options.all) {
     if (has_test) evaluation.basis = "held out from a fit on the training split alone";
     training = store.session().documents_where(
-        "split IN ('train', 'test') OR no_category OR id IN (SELECT document_id FROM labels)");
+        fmt::format("split IN ('train', 'test') OR {}", is_labelled_sql));
     result.model = train_model(recipe, training, catalog, probabilities).model;
   }
 

@@ -53,20 +53,21 @@ std::uint64_t hash_in_parallel(std::string_view bytes, std::uint64_t seed) {
 struct Encoder::Parts {
   // The members are read in this order, so an unsupported model is refused before its weights are
   // downloaded.
-  Parts(const std::shared_ptr<Source>& source, const std::optional<std::string>& prompt)
-      : settings(read_settings(*source)),
+  Parts(const std::shared_ptr<Source>& source, const std::optional<std::string>& asked)
+      : source(source),
+        settings(read_settings(*source)),
         tokenizer(source->required(settings.folder + "tokenizer.json"), settings),
         bert(source->required(settings.folder + "model.safetensors"), settings),
-        files{source->name(), prompt.value_or(settings.prompt), source->files_read(), source} {
-    if (!settings.pools_prompt && !files.prompt.empty()) {
-      unpooled_tokens = tokenizer.ids(files.prompt).size() - 1;
-    }
+        prompt(asked.value_or(settings.prompt)) {
+    if (!settings.pools_prompt && !prompt.empty())
+      unpooled_tokens = tokenizer.ids(prompt).size() - 1;
   }
 
+  std::shared_ptr<Source> source;  // owns the bytes of the files
   Settings settings;
   Tokenizer tokenizer;
   Bert bert;
-  EncoderFiles files;
+  std::string prompt;
   std::size_t unpooled_tokens = 0;
   mutable std::atomic<std::uint64_t> hash = 0;  // 0 until it is computed
 };
@@ -76,14 +77,14 @@ Encoder Encoder::open(const std::string& name, const EncoderOptions& options) {
   const std::shared_ptr<Source> source = std::filesystem::is_directory(name, ignored)
                                              ? folder_source(name)
                                              : hub_source(name, options.download);
-  return Encoder(std::make_shared<Parts>(source, options.prompt));
+  return {source, options.prompt};
 }
 
-Encoder Encoder::from_files(const EncoderFiles& files) {
-  return Encoder(std::make_shared<Parts>(memory_source(files), files.prompt));
-}
+Encoder::Encoder(const std::shared_ptr<Source>& source, const std::optional<std::string>& prompt)
+    : parts_(std::make_shared<Parts>(source, prompt)) {}
 
-const EncoderFiles& Encoder::files() const { return parts_->files; }
+const std::string& Encoder::name() const { return parts_->source->name(); }
+const std::string& Encoder::prompt() const { return parts_->prompt; }
 
 std::size_t Encoder::dimensions() const { return parts_->settings.shape.width; }
 
@@ -93,7 +94,7 @@ std::size_t Encoder::max_tokens() const { return parts_->settings.max_tokens; }
 std::uint64_t Encoder::hash() const {
   if (parts_->hash == 0) {
     std::uint64_t hash = hash_bytes(prompt());
-    for (const auto& [path, bytes] : files().contents) {
+    for (const auto& [path, bytes] : parts_->source->files_read()) {
       hash = hash_in_parallel(bytes, hash_bytes(path, hash));
     }
     parts_->hash = hash;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,6 +18,10 @@
 
 namespace fstore {
 
+namespace encoding {
+class Source;
+}
+
 struct EncoderOptions {
   /// Whether files that the Hugging Face cache lacks may be downloaded into it. A model that is
   /// whole in the cache never causes a request.
@@ -29,14 +32,6 @@ struct EncoderOptions {
   std::optional<std::string> prompt;
 };
 
-/// All that makes an encoder, for carrying it inside another file.
-struct EncoderFiles {
-  std::string name;
-  std::string prompt;
-  std::map<std::string, std::string_view> contents;  // by path, such as "model.safetensors"
-  std::shared_ptr<const void> owner;                 // keeps the bytes of `contents` alive
-};
-
 /// Copies are cheap and share one model. Every member is safe on many threads at once.
 class Encoder {
  public:
@@ -45,14 +40,12 @@ class Encoder {
   /// Throws an Error if the model is missing, damaged or of a kind that is not supported.
   static Encoder open(const std::string& name, const EncoderOptions& options = {});
 
-  /// The encoder whose `files()` these were. The bytes are not copied, and need no alignment.
-  static Encoder from_files(const EncoderFiles& files);
-
-  const EncoderFiles& files() const;
+  Encoder(const std::shared_ptr<encoding::Source>& source,
+          const std::optional<std::string>& prompt);
 
   /// The hub's full name or the folder's absolute path, either of which `open` takes.
-  const std::string& name() const { return files().name; }
-  const std::string& prompt() const { return files().prompt; }
+  const std::string& name() const;
+  const std::string& prompt() const;
 
   std::size_t dimensions() const;
 
@@ -75,8 +68,6 @@ class Encoder {
 
  private:
   struct Parts;
-  explicit Encoder(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
-
   std::shared_ptr<const Parts> parts_;
 };
 

@@ -23,20 +23,6 @@ class FolderSource : public Source {
   }
 };
 
-class MemorySource : public Source {
- public:
-  explicit MemorySource(const EncoderFiles& files) : Source(files.name), files_(files) {}
-
- private:
-  std::optional<File> find(const std::string& path) override {
-    const auto found = files_.contents.find(path);
-    if (found == files_.contents.end()) return std::nullopt;
-    return File{printable(name()) + "/" + path, found->second};
-  }
-
-  EncoderFiles files_;
-};
-
 }  // namespace
 
 void File::damaged(std::string_view why) const {
@@ -85,10 +71,6 @@ std::optional<File> Source::map_file(const std::filesystem::path& path) {
 std::shared_ptr<Source> folder_source(const std::filesystem::path& folder) {
   const auto path = (std::filesystem::absolute(folder) / "").lexically_normal().parent_path();
   return std::make_shared<FolderSource>(path.string());
-}
-
-std::shared_ptr<Source> memory_source(const EncoderFiles& files) {
-  return std::make_shared<MemorySource>(files);
 }
 
 bool is_plain_name(std::string_view text) {

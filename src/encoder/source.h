@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "encoder/encoder.h"
-
 namespace fstore::encoding {
 
 /// One file of a model. The bytes live as long as their Source.
@@ -50,7 +48,6 @@ class Source {
 };
 
 std::shared_ptr<Source> folder_source(const std::filesystem::path& folder);
-std::shared_ptr<Source> memory_source(const EncoderFiles& files);
 
 /// Whether the text is safe as one part of a path and of a URL.
 bool is_plain_name(std::string_view text);

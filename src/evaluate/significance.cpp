@@ -64,7 +64,7 @@ std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const do
   if (!std::isfinite(squares)) return std::nullopt;
 
   const double t = mean == 0 ? 0 : mean / std::sqrt(squares / (n - 1) / n);
-  return TTest{mean, t, cdf(complement(boost::math::students_t(n - 1), t))};
+  return TTest{t, cdf(complement(boost::math::students_t(n - 1), t))};
 }
 
 Interval wilson_interval(double share, double trials) {

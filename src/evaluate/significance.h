@@ -14,9 +14,8 @@ namespace fstore {
 double relative_gain(double before, double after);
 
 struct TTest {
-  double mean_difference;  // of x - y
-  double t;                // infinite if every pair differs by the same non-zero amount
-  double p;                // the chance of so high a t if x were no better than y
+  double t;  // infinite if every pair differs by the same non-zero amount
+  double p;  // the chance of so high a t if x were no better than y
 };
 
 /// The one-tailed paired t-test that x is greater than y. Nothing for fewer than two pairs, or if

@@ -149,7 +149,7 @@ void DocumentWriter::flush() {
 }
 
 bool DocumentWriter::stays_out(const KeyedRecord& record) {
-  const Removals::Row row{record.key, record.digest, record.hashes.normalised};
+  const Removals::Incoming row{record.key, record.digest, record.hashes.normalised};
   if (!options_.restore_removed) return removals_.holds(row, options_.update);
   removals_.forget(row);
   return false;

@@ -96,6 +96,21 @@ StoredAnalysis add_analysis(Connection& db, const std::string& name, AnalysisOpt
   return stored;
 }
 
+void clear_index(Connection& db) {
+  db.run_script(
+      "DELETE FROM packed_occurrences; DELETE FROM analysis_stems; "
+      "UPDATE analyses SET checksum = 0");
+}
+
+void save_settings(Connection& db, std::int64_t id, const Analysis& analysis) {
+  db.run("UPDATE analyses SET settings = ? WHERE id = ?", analysis.settings(), id);
+}
+
+void restore_columns(Connection& db, const StoredAnalysis& stored) {
+  db.run("UPDATE analyses SET ngrams = ?, sorted = ? WHERE id = ?", stored.analysis.ngrams,
+         stored.analysis.sorted, stored.id);
+}
+
 std::int64_t count_stems(Connection& db, const StoredAnalysis& analysis) {
   return db.integer("SELECT count(*) FROM analysis_stems WHERE analysis_id = ?", analysis.id)
       .value_or(0);

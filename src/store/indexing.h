@@ -18,6 +18,12 @@ void index_documents(Connection& db, const StoredAnalysis& analysis,
 StoredAnalysis add_analysis(Connection& db, const std::string& name, AnalysisOptions options,
                             const FileReader& read = read_file);
 
+/// Deletes the stems and packed occurrences of every analysis.
+void clear_index(Connection& db);
+void save_settings(Connection& db, std::int64_t id, const Analysis& analysis);
+/// Sets the columns `ngrams` and `sorted`, which repeat two of the settings.
+void restore_columns(Connection& db, const StoredAnalysis& stored);
+
 std::int64_t count_stems(Connection& db, const StoredAnalysis& analysis);
 
 }  // namespace fstore

@@ -62,10 +62,15 @@ struct ChunkFetcher {
 }  // namespace
 
 void save_categories(Database db, std::int64_t id, const Model& model) {
+  db.run("DELETE FROM model_categories WHERE model_id = ?", id);
   Query insert = db.query("INSERT INTO model_categories VALUES (?, ?, ?)");
   for (std::size_t i = 0; i < model.categories().size(); ++i) {
     insert.with(id, i, model.categories()[i]).run();
   }
+}
+
+void save_document_count(Database db, std::int64_t id, std::size_t documents) {
+  db.run("UPDATE models SET documents = ? WHERE id = ?", documents, id);
 }
 
 std::int64_t save_model(Database db, std::string_view name, const Model& model, bool keep_weights) {

@@ -12,8 +12,9 @@ namespace fstore {
 /// its description is stored, so that its metrics have a row to refer to.
 std::int64_t save_model(Database db, std::string_view name, const Model& model, bool keep_weights);
 
-/// Fills `model_categories` for the model of that id, as `save_model` does.
+/// Replaces the rows of `model_categories` for the model of that id, as `save_model` does.
 void save_categories(Database db, std::int64_t id, const Model& model);
+void save_document_count(Database db, std::int64_t id, std::size_t documents);
 
 /// In a store with just one model, `default` stands for that model. Any other name stays as it is.
 std::string model_named(Database db, std::string_view name);

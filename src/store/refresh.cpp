@@ -55,8 +55,20 @@ void require_triggers(Connection& db) {
 
 bool has_edits(Connection& db) { return db.integer("SELECT 1 FROM edits").has_value(); }
 
+void log_edits(Connection& db, std::span<const std::int64_t> ids, std::string_view changed) {
+  Statement insert = db.query("INSERT INTO edits (document_id, changed) VALUES (?, ?)");
+  for (const std::int64_t id : ids) insert.with(id, changed).run();
+}
+
 void raise_revision(Connection& db) {
   db.run("UPDATE revision SET number = number + 1 + (random() & 0x7FFFFFFF)");
+}
+
+void restore_revision(Connection& db) {
+  const std::int64_t revision = db.integer("SELECT max(number) FROM revision").value_or(0);
+  db.run("DELETE FROM revision");
+  db.run("INSERT INTO revision VALUES (?)", revision);
+  raise_revision(db);
 }
 
 void refresh(Connection& db) {

@@ -59,7 +59,7 @@ Removals::Removals(Connection& db)
       find_(db.query("SELECT count(*) FROM removals WHERE hash IN (?, ?, ?, ?)")),
       erase_(db.query("DELETE FROM removals WHERE hash IN (?, ?, ?, ?)")) {}
 
-bool Removals::holds(const Row& row, bool by_key) {
+bool Removals::holds(const Incoming& row, bool by_key) {
   if (!salt_) return false;
   find_.with(salted(*salt_, row.key, row.digest), salted(*salt_, row.key, row.copy_hash),
              salted(*salt_, "", row.copy_hash),
@@ -69,7 +69,7 @@ bool Removals::holds(const Row& row, bool by_key) {
   return found;
 }
 
-void Removals::forget(const Row& row) {
+void Removals::forget(const Incoming& row) {
   if (!salt_) return;
   erase_
       .with(salted(*salt_, row.key, row.digest), salted(*salt_, row.key, row.copy_hash),

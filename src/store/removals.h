@@ -18,7 +18,7 @@ void remove_documents(Connection& db, std::span<const std::int64_t> ids);
 /// text alone is enough if no copy of that text stayed in the store.
 class Removals {
  public:
-  struct Row {
+  struct Incoming {
     std::string_view key;
     std::int64_t digest;
     std::uint64_t copy_hash;
@@ -28,9 +28,9 @@ class Removals {
 
   /// With `by_key`, a matching key is enough. That suits an update, whose keys refer to stored
   /// documents. In other files, an equal key may be a coincidence, such as a row number.
-  bool holds(const Row& row, bool by_key);
+  bool holds(const Incoming& row, bool by_key);
 
-  void forget(const Row& row);
+  void forget(const Incoming& row);
 
  private:
   std::optional<std::int64_t> salt_;  // none if nothing was ever removed

@@ -130,6 +130,10 @@ std::optional<Run> find_run(Connection& db, std::string_view kind, std::string_v
   return runs.empty() ? std::nullopt : std::optional(std::move(runs[0]));
 }
 
+bool has_run(Connection& db, const NamedKind& kind, std::string_view name) {
+  return db.integer("SELECT 1 FROM runs WHERE kind = ? AND name = ?", kind.noun, name).has_value();
+}
+
 Run run_of(Connection& db, const NamedKind& kind, std::string_view name) {
   id_of(db, kind, name);
   if (std::optional<Run> run = find_run(db, kind.noun, name)) return std::move(*run);

@@ -51,6 +51,13 @@ class RunRecorder {
 /// Analyses first, then feature sets, then models, each in the order in which they were made.
 std::vector<Run> all_runs(Connection& db);
 std::optional<Run> find_run(Connection& db, std::string_view kind, std::string_view name);
+bool has_run(Connection& db, const NamedKind& kind, std::string_view name);
+
+// These read, by name, the columns of a run that repeating it must reproduce.
+constexpr std::string_view feature_set_run_sql =
+    "SELECT data_digest, options, seed, command FROM runs WHERE kind = 'feature set' AND name = ?";
+constexpr std::string_view model_run_sql =
+    "SELECT data_digest, options, seed, command FROM runs WHERE kind = 'model' AND name = ?";
 
 /// Throws if the named object or its run does not exist.
 Run run_of(Connection& db, const NamedKind& kind, std::string_view name);

@@ -58,13 +58,10 @@ void run_train(Invocation& call, const TrainOptions& options) {
 }
 
 void run_retrain(Invocation& call, const RetrainOptions& options) {
-  const std::vector<RunInput> made = retrain(call.store, options);
+  const std::vector<Refitted> made = retrain(call.store, options);
   call.rows.begin({"kind", "name", "micro_f1"});
-  for (const auto& [kind, name] : made) {
-    const auto figures =
-        kind == model_kind.noun ? load_evaluation(call.store.db(), name, "test") : std::nullopt;
-    call.rows.add({kind, name, figures ? figures->metrics.micro_f1 : Value()});
-  }
+  for (const auto& [kind, name, test] : made)
+    call.rows.add({kind, name, test ? test->metrics.micro_f1 : Value()});
 }
 
 void run_eval(Invocation& call, const EvaluateOptions& options) {

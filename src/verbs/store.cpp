@@ -45,25 +45,13 @@ std::string script_of(const std::string& argument) {
   return std::string(built_in_query(argument).value_or(argument));
 }
 
-/// Parses a parameter as the sqlite3 shell does: as a number if possible, otherwise as text.
-Value parameter_value(Connection& db, std::string_view text) {
-  return db
-      .query(
-          "SELECT iif(json_valid(?1), iif(json_type(?1) IN ('integer', 'real'), ?1 ->> '$', ?1), "
-          "?1)",
-          text)
-      .table()
-      .rows[0][0];
-}
-
 void run_script(Invocation& call, const NoOptions& /*none*/) {
   SqlParameters parameters;
   for (const std::string& given : std::span(call.arguments).subspan(1)) {
     const std::size_t at = given.find('=');
     if (at == given.npos)
       fail("expected NAME=VALUE after the SQL, found '{}'; put the SQL in quotes", given);
-    parameters.emplace_back(given.substr(0, at),
-                            parameter_value(call.store.db(), given.substr(at + 1)));
+    parameters.emplace_back(given.substr(0, at), parameter_value(call.store, given.substr(at + 1)));
   }
   run_sql(call.store, script_of(call.arguments[0]), parameters, call.rows);
 }

@@ -2,7 +2,6 @@
 
 #include "api/select.h"
 #include "api/sql.h"
-#include "store/indexing.h"
 #include "verbs/verb.h"
 
 namespace fstore {
@@ -27,9 +26,9 @@ void run_top(Invocation& call, const RankOptions& options) {
 }
 
 void run_analysis(Invocation& call, const AnalysisOptions& options) {
-  const StoredAnalysis made = add_analysis(call.store.db(), call.arguments[0], options);
+  const std::int64_t stems = make_analysis(call.store, call.arguments[0], options);
   call.rows.begin({"analysis", "stems"});
-  call.rows.add({made.name, count_stems(call.store.db(), made)});
+  call.rows.add({call.arguments[0], stems});
 }
 
 void run_select(Invocation& call, const SelectOptions& options) {

@@ -1,7 +1,5 @@
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "base/monitor.h"
 #include "mutation.h"
 #include "support.h"
@@ -60,14 +58,6 @@ TEST_CASE("the hash follows the contents and the prompt, but not the place") {
   CHECK(encoder.hash() != model.open("a").hash());
   model.files["model.safetensors"].end()[-4] ^= 1;
   CHECK(encoder.hash() != model.open().hash());
-}
-
-TEST_CASE("an encoder's files make the same encoder after the original is gone") {
-  const Scratch scratch;
-  const EncoderFiles files =
-      Encoder::open(write_folder(scratch, "m", TinyModel()), {.prompt = "c "}).files();
-  std::filesystem::remove_all(scratch.path("m"));
-  CHECK(Encoder::from_files(files).embed("a") == TinyModel().open().embed("c a"));
 }
 
 TEST_CASE("what is not supported is refused by name") {

@@ -13,6 +13,7 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "encoder/encoder.h"
+#include "encoder/source.h"
 
 namespace fstore::testing {
 
@@ -55,17 +56,30 @@ struct TinyModel {
 
   /// `shift` moves the bytes off their alignment.
   Encoder open(const std::string& prompt = "", std::size_t shift = 0) const {
-    const auto copies = std::make_shared<std::vector<std::vector<char>>>();
-    EncoderFiles given{"tiny", prompt, {}, copies};
-    for (const auto& [path, bytes] : files) {
-      std::vector<char>& copy = copies->emplace_back(shift + bytes.size());
-      bytes.copy(copy.data() + shift, bytes.size());
-      given.contents[path] = {copy.data() + shift, bytes.size()};
-    }
-    return Encoder::from_files(given);
+    return {std::make_shared<Copy>(files, shift), prompt};
   }
 
  private:
+  /// Each file has an allocation of its exact size, so that a sanitizer sees a read past its end.
+  struct Copy : encoding::Source {
+    Copy(const std::map<std::string, std::string>& files, std::size_t shift)
+        : Source("tiny"), shift(shift) {
+      for (const auto& [path, bytes] : files) {
+        copies[path].resize(shift + bytes.size());
+        bytes.copy(copies[path].data() + shift, bytes.size());
+      }
+    }
+
+    std::optional<encoding::File> find(const std::string& path) override {
+      if (!copies.contains(path)) return std::nullopt;
+      const std::vector<char>& copy = copies[path];
+      return encoding::File{"tiny/" + path, {copy.data() + shift, copy.size() - shift}};
+    }
+
+    std::size_t shift;
+    std::map<std::string, std::vector<char>> copies;
+  };
+
   static constexpr const char* wordpiece = R"(
       "normalizer":{"type":"BertNormalizer","lowercase":true},
       "pre_tokenizer":{"type":"BertPreTokenizer"},

@@ -20,7 +20,6 @@ TEST_CASE("the t-test gives the known figures for Student's sleep data") {
   const std::vector x{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
   const std::vector y{0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0};
   const TTest test = paired_t_test(x, y).value();
-  CHECK(test.mean_difference == Approx(1.58));
   CHECK(test.t == Approx(4.062128));
   CHECK(test.p * 1000 == Approx(1.416445));
   CHECK(paired_t_test(y, x).value().p == Approx(1 - test.p));

@@ -17,6 +17,7 @@
 #include "base/parallel.h"
 #include "encoder/bert.h"
 #include "encoder/encoder.h"
+#include "encoder/hub.h"
 
 using namespace fstore;
 
@@ -36,7 +37,9 @@ Times timed(Work work) {
 }
 
 Times time_products(const Encoder& encoder, std::size_t tokens) {
-  const auto source = encoding::memory_source(encoder.files());
+  const std::string& name = encoder.name();
+  const auto source =
+      name.starts_with('/') ? encoding::folder_source(name) : encoding::hub_source(name, false);
   const encoding::Settings settings = encoding::read_settings(*source);
   const encoding::Bert bert(source->required(settings.folder + "model.safetensors"), settings);
   return timed([&] {

@@ -140,12 +140,6 @@ void check_analysis(Connection& db, const StoredAnalysis& stored, const Ids& ids
   }
 }
 
-void clear_index(Connection& db) {
-  db.run_script(
-      "DELETE FROM packed_occurrences; DELETE FROM analysis_stems; "
-      "UPDATE analyses SET checksum = 0");
-}
-
 }  // namespace
 
 void check_documents(Connection& db, Findings& findings) {
@@ -164,7 +158,7 @@ std::vector<std::string> adopt_local_fingerprints(Connection& db) {
   for (const StoredAnalysis& stored : all_analyses(db)) {
     const Analysis local = stored.analysis.with_local_fingerprint();
     if (local == stored.analysis) continue;
-    db.run("UPDATE analyses SET settings = ? WHERE id = ?", local.settings(), stored.id);
+    save_settings(db, stored.id, local);
     mark_stale(db, analysis_kind.noun, stored.name);
     changed.push_back(stored.name);
   }
@@ -173,13 +167,9 @@ std::vector<std::string> adopt_local_fingerprints(Connection& db) {
 
 void rebuild_documents(Connection& db) {
   // Log the changes that bypassed the triggers, so that `refresh` handles them like other edits.
-  const auto log = [&](const Ids& ids, std::string_view changed) {
-    Statement insert = db.query("INSERT INTO edits (document_id, changed) VALUES (?, ?)");
-    for (const std::int64_t id : ids) insert.with(id, changed).run();
-  };
-  log(with_wrong_hash(db), "text");
-  log(with_untidy_split(db), "split");
-  log(with_untidy_label(db), "labels");
+  log_edits(db, with_wrong_hash(db), "text");
+  log_edits(db, with_untidy_split(db), "split");
+  log_edits(db, with_untidy_label(db), "labels");
   clear_index(db);  // so that a damaged row cannot make the refresh fail
   refresh(db);
   delete_damaged_vectors(db);
@@ -187,8 +177,7 @@ void rebuild_documents(Connection& db) {
   clear_index(db);
   const Ids ids = all_document_ids(db);
   for (const StoredAnalysis& stored : all_analyses(db)) {
-    db.run("UPDATE analyses SET ngrams = ?, sorted = ? WHERE id = ?", stored.analysis.ngrams,
-           stored.analysis.sorted, stored.id);
+    restore_columns(db, stored);
     index_documents(db, stored, ids);
   }
   record_texts_digest(db, texts_digest(db));

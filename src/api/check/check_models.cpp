@@ -70,7 +70,6 @@ std::vector<std::int64_t> wrong_predictions(Store& store, std::int64_t id, const
 
 void rebuild_model(Store& store, const StoredModel& stored, const Model& model) {
   Connection& db = store.db();
-  db.run("DELETE FROM model_categories WHERE model_id = ?", stored.id);
   save_categories(db, stored.id, model);
   if (wrong_predictions(store, stored.id, model).empty()) return;
   const std::shared_ptr<Dataset> documents = predicted_documents(store, stored.id);

@@ -112,10 +112,8 @@ void rebuild_schema(Connection& db) {
     db.run(object.sql);
     missed_edits = missed_edits || object.type == "trigger" || object.name == "edits";
   }
-  const std::int64_t revision = db.integer("SELECT max(number) FROM revision").value_or(0);
-  db.run_script("DELETE FROM revision; DELETE FROM term_lengths");
-  db.run("INSERT INTO revision VALUES (?)", revision);
-  raise_revision(db);
+  restore_revision(db);
+  db.run("DELETE FROM term_lengths");
   db.run("INSERT INTO term_lengths SELECT value FROM json_each('[' || ? || ']')",
          fresh.text(lengths_sql));
   if (missed_edits) mark_everything_stale(db);
@@ -149,7 +147,7 @@ void check_references(Connection& db, Findings& findings) {
   }
   for (const NamedKind& kind : {analysis_kind, feature_set_kind, model_kind}) {
     for (const std::string& name : db.texts(fmt::format("SELECT name FROM {}", kind.table))) {
-      if (db.integer("SELECT 1 FROM runs WHERE kind = ? AND name = ?", kind.noun, name)) continue;
+      if (has_run(db, kind, name)) continue;
       findings.add({fmt::format("{} '{}'", kind.noun, name), "no run says how it was made",
                     "remove it, and make it again"});
     }

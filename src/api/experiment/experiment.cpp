@@ -254,7 +254,7 @@ class Parser {
 
 Experiment parse_experiment(const std::string& path, std::string source, StringMap settings,
                             const FileReader& read) {
-  Experiment experiment{.source = std::move(source), .settings = std::move(settings)};
+  Experiment experiment{{.source = std::move(source), .settings = std::move(settings)}};
   try {
     Parser(path, read, experiment).parse(toml::parse(experiment.source));
   } catch (const toml::parse_error& error) {

@@ -7,6 +7,7 @@
 
 #include "api/evaluate.h"
 #include "api/select.h"
+#include "store/experiments.h"
 
 namespace fstore {
 
@@ -31,34 +32,9 @@ struct Step {
   StringMap grid;     // this step's value of each list parameter
 };
 
-struct Figure {
-  std::string kind;
-  std::string x;
-  std::string y;
-  std::string series;  // or empty
-  bool log_x = false;
-};
-
-/// A query whose rows are kept as a result.
-struct ResultTable {
-  std::string place;
-  std::string name;
-  std::string title;
-  std::string note;
-  std::string query;
-  std::optional<Figure> figure;
-  bool printed = true;
-};
-
 /// An experiment file (docs/experiments.md) with its grids expanded. It is self-contained.
-struct Experiment {
-  std::string name;
-  std::string title;
-  std::string description;
-  std::string source;    // the TOML
-  StringMap settings;    // the user's overrides of the file's parameters
+struct Experiment : StoredExperiment {
   StringMap parameters;  // the effective values of the parameters that are not lists
-  StringMap files;       // the content of each file that it names
   std::vector<Step> steps;
   std::vector<ResultTable> tables;
 };

@@ -14,9 +14,7 @@ namespace fstore {
 namespace {
 
 constexpr Aspect feature_set_aspects[] = {
-    {"run",
-     "SELECT data_digest, options, seed, command FROM runs "
-     "WHERE kind = 'feature set' AND name = ?"},
+    {"run", feature_set_run_sql},
     {"set", "SELECT analysis_id, shortest, longest FROM feature_sets WHERE name = ?"},
     {"features",
      "SELECT term, field, feature_id, length, documents, categories FROM feature_terms "

@@ -16,8 +16,7 @@ namespace fstore {
 namespace {
 
 constexpr Aspect model_aspects[] = {
-    {"run",
-     "SELECT data_digest, options, seed, command FROM runs WHERE kind = 'model' AND name = ?"},
+    {"run", model_run_sql},
     {"model",
      "SELECT learner, single_label, categories, features, documents, layout "
      "FROM models WHERE name = ?"},

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "api/experiment/experiment.h"
 
 // Saving and loading experiments.
@@ -21,28 +19,5 @@ void save_experiment(Connection& db, const Experiment& experiment);
 
 /// Runs the experiment's queries, and stores and returns their rows.
 std::vector<Table> save_results(Connection& db, const Experiment& experiment);
-
-/// The experiment and the step options that produced a run.
-struct Request {
-  std::string experiment;
-  StringMap options;
-};
-
-void save_request(Connection& db, const Run& run, const Request& request);
-
-/// Empty unless an experiment made the named object.
-std::optional<Request> request_for(Connection& db, std::string_view kind, std::string_view name);
-
-std::vector<std::string> experiment_names(Connection& db);
-std::vector<std::string> experiments_using(Connection& db, const NamedKind& kind,
-                                           std::string_view name);
-bool has_results(Connection& db, std::string_view experiment);
-
-/// Returns the experiment's runs, which are not deleted. Throws if there is no such experiment.
-std::vector<Run> delete_experiment(Connection& db, const std::string& name);
-
-/// Deletes the results of each experiment that has a matching text cell. Returns their names.
-std::set<std::string> delete_results_if(Connection& db,
-                                        const std::function<bool(std::string_view)>& matches);
 
 }  // namespace fstore

@@ -53,8 +53,8 @@ void export_model(Store& store, const ExportOptions& options, OutputFile& file) 
   Connection fresh(":memory:", SQLite::OPEN_READWRITE);
   fresh.run("PRAGMA page_size = 2048");  // most of its tables are empty, and each takes a page
   create_store(fresh);
-  save_model(fresh, name, without_training_ids(*model), true);
-  fresh.run("UPDATE models SET documents = ?", model->training_ids().size());
+  const std::int64_t id = save_model(fresh, name, without_training_ids(*model), true);
+  save_document_count(fresh, id, model->training_ids().size());
   run.data_digest.clear();  // the digest could confirm a guess at the training data
   insert_run(fresh, run);
 
