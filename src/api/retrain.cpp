@@ -54,6 +54,7 @@ OptionList RetrainOptions::options() {
 }
 
 std::vector<Refitted> retrain(Store& store, const RetrainOptions& options) {
+  store.start_writing();
   Retrainer retrainer(store);
   if (options.model) retrainer.redo(model_kind, *options.model, true);
   for (const Run& run : options.model ? std::vector<Run>() : all_runs(store.db())) {

@@ -172,6 +172,7 @@ OptionList SelectOptions::options() {
 }
 
 std::int64_t make_analysis(Store& store, const std::string& name, const AnalysisOptions& options) {
+  store.start_writing();
   return count_stems(store.db(), add_analysis(store.db(), name, options));
 }
 
