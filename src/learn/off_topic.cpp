@@ -27,17 +27,17 @@ double mean_false_score(const Scores& scores, const Labels& truth) {
   return ratio(sum, scores.cells().size() - truth.of_row.items.size());
 }
 
-/// The familiarity below which a text is unlike the held-out texts: the value that 30 of them fall
-/// below, or 15% if there are fewer than 200. The result is at most 0.25.
-double enough_familiarity(std::vector<float> familiarities) {
-  if (familiarities.empty()) return 0;
-  const auto level =
-      familiarities.begin() + std::min<std::size_t>(30, familiarities.size() * 15 / 100);
-  std::ranges::nth_element(familiarities, level);
-  return std::clamp<double>(*level, 1e-6, 0.25);
+double enough_familiarity(const std::vector<float>& familiarities) {
+  return familiarities.empty() ? 0 : std::max(usual_level(familiarities), 1e-6);
 }
 
 }  // namespace
+
+double usual_level(std::vector<float> values) {
+  const auto level = values.begin() + std::min<std::size_t>(30, values.size() * 15 / 100);
+  std::ranges::nth_element(values, level);
+  return std::min<double>(*level, highest_usual_level);
+}
 
 OffTopic::OffTopic(const Parts& parts) : levels_(optional_items<Levels>(parts, "off_topic")) {}
 

@@ -8,8 +8,9 @@
 #include "features/parts.h"
 
 // Calibration is fitted only on texts that belong to some category, so it can be confident about an
-// off-topic text. Such a text has weak evidence, or consists mostly of unknown words. With
-// familiarity as features/vectorizer.h defines it,
+// off-topic text. Such a text has weak evidence, consists mostly of unknown words, or has only
+// words that occur in every category. With familiarity as features/vectorizer.h defines it, and
+// lowered as learn/specificity.h describes,
 //
 //   evidence = (best score − mean score of a false label) · ∜familiarity.
 //
@@ -39,6 +40,12 @@ class OffTopic {
  private:
   std::vector<Levels> levels_;  // one or none
 };
+
+constexpr double highest_usual_level = 0.25;
+
+/// The level below which a text is unlike the held-out texts, given a value from 0 to 1 for each of
+/// at least one. It is the value that 30 of them fall below, or 15% if there are fewer than 200.
+double usual_level(std::vector<float> values);
 
 /// Adds the levels to `parts`, if they can be estimated from the held-out documents.
 void fit_off_topic(const Scores& held_out, const Labels& truth, Parts& parts);

@@ -15,6 +15,7 @@ Explanation::Explanation(const Model& model, Vectorizer& vectorizer, Text text, 
       scores_(1, model.categories().size()) {
   std::ranges::stable_sort(findings_, {}, &Vectorizer::Finding::feature);
   scores_.familiarities = {vectorizer.add(text, extras, features_)};
+  scores_.familiarities[0] *= model.specificity().factor(features_);
   unadjusted_.resize(scores_.columns());
   model.classifier().score(features_, unadjusted_);
   model.score(features_, scores_[0]);

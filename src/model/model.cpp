@@ -35,7 +35,8 @@ Model::Model(Parts parts)
       vocabulary_(parts_.within("vocabulary")),
       classifier_(open_classifier(parts_, options_)),
       adjustment_(parts_.within("adjustment")),
-      decision_(parts_.within("decision")) {
+      decision_(parts_.within("decision")),
+      specificity_(parts_) {
   const auto names = parts_.get_ragged<char>("categories");
   for (std::size_t i = 0; i < names.size(); ++i) {
     categories_.emplace_back(names[i].begin(), names[i].end());
@@ -85,7 +86,10 @@ Scores Model::score(Dataset& documents) const {
   const SparseMatrix matrix = vectorize(vocabulary_, documents, &familiarities);
   Scores scores = score_all(*classifier_, matrix, categories_.size());
   scores.familiarities = std::move(familiarities);
-  for (std::size_t row = 0; row < scores.rows(); ++row) finish(matrix[row], scores[row]);
+  for (std::size_t row = 0; row < scores.rows(); ++row) {
+    finish(matrix[row], scores[row]);
+    scores.familiarities[row] *= specificity_.factor(matrix[row]);
+  }
   return scores;
 }
 
@@ -123,6 +127,7 @@ Scores TextScorer::score(std::span<const Text> texts) {
     for (std::size_t row = begin; row < end; ++row) {
       worker.features.clear();
       scores.familiarities[row] = worker.vectorizer.add(texts[row], {}, worker.features);
+      scores.familiarities[row] *= model_.specificity().factor(worker.features);
       model_.score(worker.features, scores[row]);
     }
   };

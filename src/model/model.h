@@ -9,6 +9,7 @@
 #include "learn/adjustment.h"
 #include "learn/decision.h"
 #include "learn/learners.h"
+#include "learn/specificity.h"
 #include "model/abstention.h"
 
 namespace fstore {
@@ -38,6 +39,7 @@ class Model {
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const Classifier& classifier() const { return *classifier_; }
   const Adjustment& adjustment() const { return adjustment_; }
+  const Specificity& specificity() const { return specificity_; }
   const Decision& decision() const { return decision_; }
   const Abstention& abstention() const { return options_.abstention; }
 
@@ -71,6 +73,7 @@ class Model {
   std::unique_ptr<Classifier> classifier_;
   Adjustment adjustment_;
   Decision decision_;
+  Specificity specificity_;
 };
 
 /// Throws if the model has extra features, which a bare text does not have.

@@ -4,6 +4,7 @@
 #include "learn/name_examples.h"
 #include "learn/per_category.h"
 #include "learn/rare_categories.h"
+#include "learn/specificity.h"
 #include "model/held_out.h"
 
 namespace fstore {
@@ -113,6 +114,10 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& traini
   if (featureless_rows_are_common(vectors.matrix)) parts.put_text("learnt_from_featureless", "");
   parts.put_all("vocabulary", vocabulary_parts);
   parts.put_all("classifier", fit.classifier);
+  if (!fit.scores.familiarities.empty()) {
+    fit_specificity(vectors.matrix, vocabulary.groups()[0].ngrams.size(), examples->labels,
+                    fit.rows, parts);
+  }
   const Labels truth = training->labels.select(fit.rows);
   const bool shifted = recipe.assign == Assign::fitted && training->labels.single();
   parts.put_all("adjustment",

@@ -119,9 +119,9 @@ TEST_CASE("the default model is accurate, and its probabilities are true" * need
     std::string corpus;
     std::string options;
     double micro_f1;
-    bool single_label;
+    bool calibration_checked;
   };
-  for (const Floor& floor : std::vector<Floor>{{"reuters21578", "", .88, false},
+  for (const Floor& floor : std::vector<Floor>{{"reuters21578", "", .88, true},
                                                {"20news-bydate", "--encoding latin1", .875, true},
                                                {"ohsumed-20000", "", .70, false},
                                                {"banking77", "", .90, true}}) {
@@ -130,7 +130,7 @@ TEST_CASE("the default model is accurate, and its probabilities are true" * need
     here.ok(fmt::format("fstore ingest s.db {} {}", shell_word(corpus_path(floor.corpus)),
                         floor.options));
     CHECK(here.rows("train s.db").at(0).at("micro_f1").number >= floor.micro_f1);
-    if (!floor.single_label) continue;
+    if (!floor.calibration_checked) continue;
     CHECK(std::stod(here.sql("s.db",
                              "SELECT fs_calibration_error(probability, (document_id, category) IN "
                              "labels) FROM best_predictions")) <= 0.03);

@@ -79,6 +79,23 @@ TEST_CASE("off-topic text gets no sure label") {
   }
 }
 
+TEST_CASE("words that occur in every category give no sure label") {
+  const Workspace here;
+  ingest_sample(here);
+  here.ok("fstore train s.db");
+  const std::string vague = "The sun is out\nIt is not the end\nWhat is the time\nthe and is\n";
+  for (JsonRow& row : here.rows("predict s.db", vague)) {
+    CHECK(row["labels"].items.size() == 1);
+    CHECK(row["probabilities"].items.at(0).number < 0.65);
+  }
+  for (JsonRow& row : here.rows("predict s.db --precision 0.9", vague))
+    CHECK(row["labels"].items.empty());
+
+  // One specific word is enough, however short the text is.
+  for (JsonRow& row : here.rows("predict s.db --precision 0.95", "password\nWhere is my parcel\n"))
+    CHECK(row["labels"].items.size() == 1);
+}
+
 TEST_CASE("contradictory labels at a high cost are fitted to the optimum, or refused") {
   const Workspace here;
   std::string csv = "split,label,text\n";
