@@ -82,9 +82,10 @@ void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
   note(outcome.kept_out, "row",
        "kept out because of fstore remove; --restore-removed lets removed documents back in");
   if (!outcome.now_text.empty()) {
-    send_note(fmt::format(
-        "meta now holds text in place of numbers under {}, as some new values are codes such as 007",
-        some_of(outcome.now_text)));
+    send_note(
+        fmt::format("meta now holds text in place of numbers under {}, as some new values are "
+                    "codes such as 007",
+                    some_of(outcome.now_text)));
   }
   if (outcome.added.empty()) return;
   note(count_known_texts(store.db(), outcome.added), "new document",
