@@ -16,8 +16,8 @@ Analysis analysis_of(const StringMap& options) {
 }
 
 /// The text's stems, with spaces between.
-std::string cut(std::string_view text, StringMap options = {{"stemmer", "none"}}) {
-  Analyzer analyzer(analysis_of(std::move(options)));
+std::string cut(std::string_view text, const StringMap& options = {{"stemmer", "none"}}) {
+  Analyzer analyzer(analysis_of(options));
   std::vector<std::string_view> stems;
   for (const Token& token : analyzer.locate(text)) stems.push_back(analyzer.stems()[token.stem]);
   return join(stems, " ");
