@@ -16,6 +16,7 @@ using Json = simdjson::simdjson_result<simdjson::dom::element>;
 /// reported as damage to the file.
 template <class Read>
 void read_json(const File& file, Read read) {
+  if (file.bytes.empty()) file.damaged("it is not valid JSON");  // simdjson takes no null pointer
   try {
     simdjson::dom::parser parser;
     read(Json(parser.parse(file.bytes.data(), file.bytes.size()).value()));

@@ -126,8 +126,14 @@ class JsonReader {
     };
     Members members;
     while (rest.size() > 1) {
-      std::string key = is_object ? cell_of({"a key", take(':')}) : "";
-      members.push_back({std::move(key), take(',')});
+      // `take` may throw, and GCC 12 mishandles that inside a braced initialiser.
+      Member member;
+      if (is_object) {
+        const std::string_view key = take(':');
+        member.key = cell_of({"a key", key});
+      }
+      member.json = take(',');
+      members.push_back(std::move(member));
     }
     return members;
   }

@@ -85,7 +85,7 @@ TEST_CASE("embed stores each document's vector as float32, and a second run comp
 
 TEST_CASE("embed resumes after a kill") {
   const Embeddable here(1600);
-  const std::string injected = "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=" +
+  const std::string injected = "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=" +
                                shell_word(build_path("tests/libfault_injector.so"));
   const std::string whole =
       here.ok("cp s.db whole.db && " + injected + " fstore embed whole.db --encoder tiny").err;
