@@ -5,7 +5,8 @@ CREATE TABLE audit_runs (
   found    INTEGER NOT NULL, -- the number of findings; fewer may be stored
   summary  TEXT NOT NULL,
   micro_f1                REAL, -- for the audit of copies: the score on the test split,
-  micro_f1_without_copies REAL  -- and on the test documents that have no copy in training
+  micro_f1_without_copies REAL, -- and on the test documents that have no copy in training
+  slice_id INTEGER -- the row of `slices` for its --where and --target; NULL if it had neither
 );
 
 CREATE TABLE audit_findings (
@@ -28,8 +29,9 @@ CREATE INDEX audit_findings_by_other ON audit_findings (other_id);
 CREATE VIEW audits AS
 -- `stale` marks an audit that is older than some change to the documents or their labels.
 SELECT kind, found, summary, micro_f1, micro_f1_without_copies,
-       revision <> (SELECT number FROM revision) OR EXISTS (SELECT 1 FROM edits) AS stale
-FROM audit_runs;
+       revision <> (SELECT number FROM revision) OR EXISTS (SELECT 1 FROM edits) AS stale,
+       condition, target
+FROM audit_runs LEFT JOIN slices ON slices.id = slice_id;
 
 CREATE VIEW audit AS
 -- The findings of fstore audit, except labels that have been corrected or added since.
@@ -45,6 +47,11 @@ JOIN documents AS d ON d.id = f.document_id
 WHERE CASE
   WHEN f.kind = 'next' THEN d.id NOT IN (SELECT document_id FROM labels)
   WHEN f.kind NOT IN ('labels', 'test-labels') THEN 1
+  WHEN a.target IS NOT NULL THEN (f.label IS NOT NULL) = EXISTS (
+    SELECT 1 FROM audit_runs AS r
+    CROSS JOIN slice_documents AS s ON s.slice_id = r.slice_id AND s.document_id = d.id
+    CROSS JOIN json_each(s.categories) AS own
+    WHERE r.kind = f.kind AND own.value = ifnull(f.label, f.suggested))
   WHEN f.label IS NOT NULL
   THEN EXISTS (SELECT 1 FROM labels WHERE document_id = d.id AND category = f.label)
   ELSE NOT EXISTS (SELECT 1 FROM labels WHERE document_id = d.id AND category = f.suggested)

@@ -94,16 +94,42 @@ SELECT p.model, p.document_id, c.category, p.probability, p.assigned <> '[]' AS 
 FROM current_predictions AS p
 CROSS JOIN model_categories AS c ON c.model_id = p.model_id AND c.position = p.best;
 
+CREATE VIEW model_slices AS
+-- The --where and --target that each model was trained with, or NULL.
+SELECT m.name AS model, r.options ->> 'where' AS condition, r.options ->> 'target' AS target,
+       m.id AS model_id, s.id AS slice_id
+FROM models AS m
+LEFT JOIN runs AS r ON r.kind = 'model' AND r.name = m.name
+LEFT JOIN slices AS s ON s.condition IS r.options ->> 'where' AND s.target IS r.options ->> 'target';
+
+CREATE VIEW model_documents AS
+-- The documents as each model sees them: those that meet its --where, with the split and the true
+-- categories, as a JSON array, that its --target gives them. Without one, those are the store's own.
+SELECT m.model, d.id AS document_id, ifnull(s.split, d.split) AS split,
+       iif(m.target IS NULL,
+           (SELECT json_group_array(CAST(category AS TEXT)) FROM labels WHERE document_id = d.id),
+           s.categories) AS categories
+FROM model_slices AS m
+CROSS JOIN documents AS d
+LEFT JOIN slice_documents AS s ON s.slice_id = m.slice_id AND s.document_id = d.id
+WHERE m.slice_id IS NULL OR s.document_id IS NOT NULL;
+
+CREATE VIEW model_labels AS
+-- The table `labels` as each model sees it.
+SELECT d.model, d.document_id, d.split, own.value AS category
+FROM model_documents AS d CROSS JOIN json_each(d.categories) AS own;
+
 CREATE VIEW confusions AS
 -- A row for each wrongly predicted label, paired with each true label that was missed, if any.
-SELECT p.model, p.document_id, missed.category AS category, c.category AS predicted
+SELECT p.model, p.document_id, missed.value AS category, c.category AS predicted
 FROM current_predictions AS p
+CROSS JOIN model_documents AS d ON d.model = p.model AND d.document_id = p.document_id
 CROSS JOIN json_each(p.assigned) AS given
 CROSS JOIN model_categories AS c ON c.model_id = p.model_id AND c.position = given.value
-LEFT JOIN labels AS missed ON missed.document_id = p.document_id AND missed.category NOT IN (
-  SELECT category FROM json_each(p.assigned) CROSS JOIN model_categories
-  ON model_id = p.model_id AND position = value)
-WHERE NOT EXISTS (SELECT 1 FROM labels AS l WHERE l.document_id = p.document_id AND l.category = c.category);
+LEFT JOIN json_each(d.categories) AS missed ON missed.value NOT IN (
+  SELECT category FROM json_each(p.assigned) AS other CROSS JOIN model_categories
+  ON model_id = p.model_id AND position = other.value)
+WHERE c.category NOT IN (SELECT value FROM json_each(d.categories));
 
 CREATE VIEW edited_splits AS
 -- The splits affected by edits that await a refresh.
@@ -117,7 +143,9 @@ CREATE VIEW metrics AS
 SELECT m.name AS model, e.split, e.documents, micro_f1, macro_f1, micro_breakeven, accuracy,
        micro_precision, micro_recall, macro_precision, macro_recall, macro_f1_present,
        paper_macro_f1, macro_breakeven, precision_at_1, precision_at_3, precision_at_5,
-       unseen_labels, basis, e.stale OR e.split IN edited_splits AS stale
+       unseen_labels, basis,
+       e.stale OR iif(m.id IN (SELECT model_id FROM model_slices WHERE slice_id IS NOT NULL),
+                      EXISTS (SELECT 1 FROM edits), e.split IN edited_splits) AS stale
 FROM models AS m JOIN evaluations AS e ON e.model_id = m.id;
 
 CREATE VIEW category_metrics AS
@@ -140,3 +168,11 @@ FROM (SELECT model, split,
       WHERE positives + fp > 0 AND category IN (
         SELECT category FROM models JOIN model_categories ON model_id = id WHERE name = c.model)
       GROUP BY model, split);
+
+CREATE VIEW slice_metrics AS
+-- The figures of eval with --group, --where or --target: a row for each value of `grouped_by`.
+-- `stale` marks figures that are older than some change to the documents or their labels.
+SELECT m.name AS model, split, condition, target, grouped_by, value, e.documents, micro_f1,
+       micro_f1_low, micro_f1_high, baseline_micro_f1, macro_f1, accuracy,
+       revision <> (SELECT number FROM revision) OR EXISTS (SELECT 1 FROM edits) AS stale
+FROM models AS m JOIN slice_evaluations AS e ON e.model_id = m.id;

@@ -17,6 +17,7 @@
 #include "api/experiment/verify.h"
 #include "api/explain.h"
 #include "api/export/export.h"
+#include "api/groups.h"
 #include "api/ingest.h"
 #include "api/predict.h"
 #include "api/remove.h"

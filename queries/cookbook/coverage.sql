@@ -4,9 +4,8 @@
 --          of those labels that are right
 -- Run:     fstore sql support.db coverage
 WITH answers AS MATERIALIZED (
-  SELECT probability,
-         EXISTS (SELECT 1 FROM labels WHERE document_id = d.id AND category = p.category) AS is_right
-  FROM best_predictions AS p JOIN documents AS d ON d.id = p.document_id
+  SELECT probability, p.category IN (SELECT value FROM json_each(d.categories)) AS is_right
+  FROM best_predictions AS p CROSS JOIN model_documents AS d USING (model, document_id)
   WHERE p.model = ifnull(:model, 'default') AND d.split = ifnull(:split, 'test'))
 SELECT least.value AS least_probability, avg(probability >= least.value) AS answered,
        avg(is_right) FILTER (WHERE probability >= least.value) AS precision

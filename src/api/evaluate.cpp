@@ -9,6 +9,9 @@
 #include "store/evaluations.h"
 #include "store/models.h"
 #include "store/predictions.h"
+#include "store/slice_evaluations.h"
+#include "store/slices.h"
+#include "store/sql_text.h"
 
 namespace fstore {
 
@@ -31,7 +34,7 @@ Evaluation score_stored_model(Store& store, const std::string& name, const std::
 
 Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
   std::optional<Evaluation> stored = load_evaluation(db, options.model, options.stored_split());
-  if (!stored || options.confusions) {
+  if (!stored || options.confusions || options.group || options.slice.any()) {
     fail(
         "the model '{}' was trained with --all or --figures-only, so it has only the figures in "
         "the view metrics",
@@ -42,6 +45,23 @@ Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
         "the documents have changed since these figures were made; fstore retrain --model NAME "
         "makes them again");
   return std::move(*stored);
+}
+
+/// The documents that are in both models' slices. Throws unless the models have the same target.
+Slice common_slice(Connection& db, const std::string& a, const std::string& b) {
+  const Slice of_a = slice_of(db, model_kind, model_named(db, a));
+  const Slice of_b = slice_of(db, model_kind, model_named(db, b));
+  if (!is_same_sql(of_a.target.value_or(""), of_b.target.value_or(""))) {
+    fail("'{}' predicts {} and '{}' predicts {}; compare models that have the same --target", a,
+         of_a.target.value_or("the labels"), b, of_b.target.value_or("the labels"));
+  }
+  Slice common = of_a.or_else(of_b);
+  if (of_a.where == of_b.where) return common;
+  if (of_a.where && of_b.where)
+    common.where = fmt::format("(\n{}\n) AND (\n{}\n)", *of_a.where, *of_b.where);
+  note(
+      "the models differ in --where, so both are scored on the documents that they have in common");
+  return common;
 }
 
 /// Renumbers an evaluation's labels to match the longer category list of `all`.
@@ -84,7 +104,13 @@ OptionList EvaluateOptions::options() {
           flag_option("per-category", "Give each category's figures", per_category),
           flag_option("confusions", "Count which labels are given in place of which", confusions),
           number_option("folds", "K", "Cross-validate the model's recipe on the training split",
-                        folds, 2, 1000)};
+                        folds, 2, 1000),
+          text_option("where", "SQL", "Score these documents, in place of the model's own --where",
+                      slice.where),
+          text_option("target", "COLUMN|SQL",
+                      "Take the truth from here, in place of the model's own", slice.target),
+          text_option("group", "COLUMN|SQL",
+                      "Give the figures for each value of this column or expression", group)};
 }
 
 std::string EvaluateOptions::stored_split() const {
@@ -98,12 +124,20 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
   const auto run = options_of<ModelRun>(db, model_kind, name);
   if (options.folds && options.split) fail("--folds uses the training split; leave out --split");
   if (!options.folds && (run.all || run.figures_only)) return stored_figures(db, options);
+  const Slice slice = options.slice.or_else(run.slice);
+  const InSlice scope(store, slice, stored_categories(db, name));
   Evaluation evaluation = options.folds ? cross_validate(run.recipe, store.session().training(),
                                                          fold_catalog(store), *options.folds)
                                         : score_stored_model(store, name, options.stored_split());
 
   const std::int64_t id = id_of(db, model_kind, name);
-  if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
+  if (slice != run.slice) {
+    if (store.try_writing()) {
+      const GroupFigures whole = GroupFigures::of({}, evaluation.metrics, evaluation.documents);
+      save_slice_evaluation(db, {name, evaluation.split, slice, {}, {whole}});
+      store.commit();
+    }
+  } else if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
     // The metrics changed though not marked stale (say, by extra features), so mark them all stale.
     if (figures_are_stale(db, name, evaluation.split) == false) mark_evaluations(db, name, true);
     save_evaluation(db, id, evaluation);
@@ -153,6 +187,7 @@ OptionList CompareOptions::options() {
 
 std::vector<Comparison> compare(Store& store, const std::string& a, const std::string& b,
                                 const CompareOptions& options) {
+  const InSlice scope(store, common_slice(store.db(), a, b), stored_categories(store.db(), a));
   const Evaluation of_a = score_stored_model(store, a, options.split);
   const Evaluation of_b = score_stored_model(store, b, options.split);
   if (of_a.ids != of_b.ids)
@@ -200,10 +235,9 @@ Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
 }
 
 void note_caveats(const Evaluation& evaluation) {
-  constexpr std::size_t few = 20;
   if (evaluation.documents == 0) {
     note("there are too few documents to hold any out, so there are no figures");
-  } else if (evaluation.documents < few) {
+  } else if (evaluation.documents < few_documents) {
     note("these figures rest on only {}, so they say little",
          counted(evaluation.documents, "document"));
   }

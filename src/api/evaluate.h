@@ -11,6 +11,8 @@ struct EvaluateOptions {
   bool per_category = false;
   bool confusions = false;
   std::optional<std::size_t> folds;
+  Slice slice;                       // each field that is set replaces the model's own
+  std::optional<std::string> group;  // for `evaluate_groups`
 
   OptionList options();
 
@@ -52,9 +54,12 @@ struct Comparison {
 std::vector<Comparison> compare(Store& store, const std::string& a, const std::string& b,
                                 const CompareOptions& options = {});
 
-/// Throws if the split has no label.
+/// Scores a split of the slice in force. Throws if the split has no label.
 Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
                           const std::string& split);
+
+/// Figures that rest on fewer documents than this say little.
+constexpr std::size_t few_documents = 20;
 
 /// Warns of labels that the model cannot predict, and of metrics based on few documents.
 void note_caveats(const Evaluation& evaluation);

@@ -10,6 +10,7 @@
 #include "store/indexing.h"
 #include "store/refresh.h"
 #include "store/runs.h"
+#include "store/slices.h"
 #include "store/splits.h"
 
 namespace fstore {
@@ -174,6 +175,7 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
       record_texts_digest(db, recorded_texts_digest(db) + outcome.text_hashes);
     }
   }
+  if (!has_edits(db)) refresh_slices(db);  // which `refresh` does only after edits
   refresh(db);
   report(store, outcome);
   return {std::move(outcome), CategoryNames(db).size(), std::move(summary)};

@@ -9,6 +9,7 @@
 #include "store/models.h"
 #include "store/predictions.h"
 #include "store/runs.h"
+#include "store/slices.h"
 
 namespace fstore {
 
@@ -162,8 +163,11 @@ void predict_stored(Store& store, const PredictOptions& options,
   const std::shared_ptr<Model> model = open_model(store, options.model);
   const Labeller labeller(*model, options.labels);
   const DocumentChoice choice = options.stored_documents();
-  if (choice.split) require_split(db, *choice.split);
-  const std::vector<std::int64_t> chosen = store.session().documents_where(choice.condition())->ids;
+  // A target has splits of its own, and its `unlabelled` documents are those that lack a value.
+  const Slice own = slice_of(db, model_kind, model_named(db, options.model));
+  const InSlice scope(store, {.target = choice.split ? own.target : std::nullopt});
+  if (choice.split && !own.target) require_split(db, *choice.split);
+  const std::vector<std::int64_t> chosen = documents_by_choice(store.session(), choice)->ids;
   if (chosen.empty()) note("no stored document matches; fstore info lists the splits");
 
   const auto each_batch = [&](const auto& visit) {

@@ -6,11 +6,51 @@
 
 #include "base/embedded.h"
 #include "base/interner.h"
+#include "store/slices.h"
 #include "store/wordings.h"
 
 namespace fstore {
 
 namespace {
+
+constexpr Choice<Leans> leans_names[] = {
+    {"for", Leans::towards}, {"against", Leans::against}, {"both", Leans::either}};
+
+/// `documents` and `df` ask what is common, and a user's expression may have its own direction.
+Leans leans_of(const RankOptions& options, RankFor purpose) {
+  const bool by_counts =
+      (options.category || options.per_category) && !is_one_of(options.by, "novelty conditional");
+  if (options.leans && !by_counts)
+    fail("--leans needs --category or --per-category, and not --by novelty or conditional");
+  const bool contrasts =
+      find_measure(options.by) != nullptr && !is_one_of(options.by, "documents df");
+  return options.leans.value_or(purpose == RankFor::listing && contrasts ? Leans::towards
+                                                                         : Leans::either);
+}
+
+bool needs_categories(const RankOptions& options) {
+  return options.by != "documents" || options.category || options.per_category;
+}
+
+/// A document with no label is not known to be outside any category, so it counts only if the
+/// ranking ignores categories.
+std::shared_ptr<Dataset> documents_to_count(Session& session, const TopOptions& options) {
+  if (!options.all) {
+    if (session.training()->rows() == 0 && !needs_categories(options.ranking))
+      fail("there are no training documents; pass --all to count the other documents");
+    return session.training();
+  }
+  std::shared_ptr<Dataset> all = session.all_documents();
+  if (!needs_categories(options.ranking)) return all;
+  std::shared_ptr<Dataset> labelled = labelled_documents(session);
+  if (labelled->labels.categories.empty())
+    fail("no document has a label; pass --target COLUMN, or --by documents");
+  if (labelled->rows() != all->rows() && !options.slice.target) {
+    note("left out {} with no label; --by documents counts those too",
+         counted(all->rows() - labelled->rows(), "document"));
+  }
+  return labelled;
+}
 
 std::optional<std::int64_t> term_limit(Dataset& training, const Analysis& analysis,
                                        const RankOptions& options, RankFor purpose) {
@@ -39,7 +79,7 @@ std::string_view query_for(const RankOptions& options, RankFor purpose, bool lim
 
 Statement ranking_query(Connection& db, Session& session, Dataset& training,
                         const RankOptions& options, RankFor purpose) {
-  training.require_labels();
+  if (purpose == RankFor::selecting || needs_categories(options)) training.require_labels();
   const auto limit =
       term_limit(training, session.analysis(options.analysis).analysis, options, purpose);
   Statement query = db.query(embedded(query_for(options, purpose, limit || options.cutoff)));
@@ -48,6 +88,7 @@ Statement ranking_query(Connection& db, Session& session, Dataset& training,
       .set(":fields", std::string(name_of(options.fields)))
       .set(":measure", options.by)
       .set(":combine", choice_name(combine_names, options.combine))
+      .set(":leans", choice_name(leans_names, leans_of(options, purpose)))
       .set(":window", or_null(options.window))
       .set(":most", or_null(options.most))
       .set(":cutoff", or_null(options.cutoff))
@@ -72,6 +113,9 @@ OptionList RankOptions::options() {
       choice_option("combine", "How the categories' scores become one", combine, combine_names),
       text_option("category", "NAME", "For this category alone", category),
       flag_option("per-category", "For each category", per_category),
+      choice_option("leans",
+                    "For a category: take the terms that speak for it, against it, or both", leans,
+                    leans_names),
       make_option("length", "N[-M]", "The terms' lengths in words; by default the analysis's",
                   length, Lengths::parse, std::mem_fn(&Lengths::text)),
       make_option("fields", "FIELDS", "Where terms count: title, text or both", fields,
@@ -133,10 +177,19 @@ void number_ranks(std::vector<RankedTerm>& terms) {
   for (RankedTerm& term : terms) term.rank = ++last_ranks[term.category];
 }
 
-TopTerms top_terms(Store& store, RankOptions options) {
+OptionList TopOptions::options() {
+  return ranking.options() + slice.options() +
+         OptionList{
+             flag_option("all", "Count the documents of every split, not only of train", all)};
+}
+
+TopTerms top_terms(Store& store, const TopOptions& asked) {
+  RankOptions options = asked.ranking;
   options.resolve_limit(
       [&](const std::string& name) { return load_feature_set(store.db(), name); });
-  const std::shared_ptr<Dataset> training = store.session().training();
+  const InSlice scope(store, asked.slice);
+  if (!asked.all || needs_categories(options)) scope.note_missing_values();
+  const std::shared_ptr<Dataset> training = documents_to_count(store.session(), asked);
   TopTerms top{rank_terms(store.db(), store.session(), training, options, RankFor::listing)};
   Interner distinct;
   std::vector<std::string> terms;
@@ -144,18 +197,19 @@ TopTerms top_terms(Store& store, RankOptions options) {
     if (distinct.add(term.term) == terms.size()) terms.push_back(term.term);
   }
   const Analysis analysis = store.session().analysis(options.analysis).analysis;
-  const std::vector<std::string> wordings = Wordings(store.session(), analysis).commonest(terms);
+  std::vector<std::string> wordings;
+  store.session().count_on(
+      training, [&] { wordings = Wordings(store.session(), analysis).commonest(terms); });
   const std::vector<std::uint32_t> sizes = training->labels.sizes();
   for (const RankedTerm& term : top.terms) {
     top.wordings.push_back(wordings[distinct.add(term.term)]);
     if (top.more_columns == std::vector<std::string>{"in_category"})
       top.lean_for.push_back(leans_for(term, training->labels, sizes));
   }
-  const auto against = std::ranges::count(top.lean_for, false);
-  if (against != 0 && options.by != "logodds") {
-    note("{} against the category; --by logodds puts first the terms that speak for it",
-         counted(against, "term leans", "terms lean"));
-  }
+  if (options.category && training->labels.categories.size() == 1 && top.terms.empty())
+    note(
+        "all of these documents are in that category, so no term sets it apart; try --by "
+        "documents");
   return top;
 }
 

@@ -6,6 +6,9 @@
 
 namespace fstore {
 
+/// Which of a category's terms to rank: those commoner inside it than outside, the rarer, or both.
+enum class Leans { towards, against, either };
+
 /// How terms are scored, and how many are taken.
 struct RankOptions {
   std::string by = "chi2";
@@ -22,6 +25,7 @@ struct RankOptions {
   std::optional<std::string> window;
   std::optional<std::int64_t> most;
   std::string analysis = "default";
+  std::optional<Leans> leans;
 
   OptionList options();
 
@@ -34,7 +38,8 @@ struct Ranking {
   std::vector<std::string> more_columns;  // the names of each term's `more`
 };
 
-/// `selecting` has a higher default limit, and for novelty follows the pairs paper's procedure.
+/// `selecting` has a higher default limit, by default also takes the terms that speak against a
+/// category, and for novelty follows the pairs paper's procedure.
 enum class RankFor { listing, selecting };
 
 /// Ranks the terms of `training` with the matching query of queries/. Call `resolve_limit` first.
@@ -53,7 +58,15 @@ struct TopTerms : Ranking {
   std::vector<bool> lean_for;         // by `leans_for`; empty if the ranking has no direction
 };
 
-/// The best terms of the training split.
-TopTerms top_terms(Store& store, RankOptions options = {});
+struct TopOptions {
+  RankOptions ranking;
+  Slice slice;
+  bool all = false;  // count every split, to describe the collection
+
+  OptionList options();
+};
+
+/// The best terms of the training split, or of all documents.
+TopTerms top_terms(Store& store, const TopOptions& options = {});
 
 }  // namespace fstore

@@ -5,6 +5,7 @@
 #include "api/experiment/stored.h"
 #include "api/forget.h"
 #include "store/feature_sets.h"
+#include "store/slices.h"
 
 namespace fstore {
 
@@ -28,7 +29,7 @@ std::vector<std::string> dependants_of(Connection& db, const NamedKind& kind,
 
 std::shared_ptr<Dataset> chosen_documents(Store& store, const std::vector<std::string>& keys,
                                           const DocumentChoice& choice) {
-  if (keys.empty()) return store.session().documents_where(choice.condition());
+  if (keys.empty()) return documents_by_choice(store.session(), choice);
   if (choice.any()) fail("pass either keys, or --split or --where");
   std::vector<std::int64_t> ids;
   for (const std::string& key : keys) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "store/indexing.h"
+#include "store/slices.h"
 #include "text/unicode.h"
 
 namespace fstore {
@@ -80,13 +81,36 @@ struct Selector {
   std::shared_ptr<Dataset> training;
   bool in_fold;
   std::set<std::string> open;  // the sets being selected, to detect a set made from itself
+  std::set<std::uint64_t>
+      held_out;  // hashes of the fold's held-out texts, once another slice is used
 
   FeatureSet named(const std::string& name) {
     if (!in_fold) return load_feature_set(store.db(), name);
     if (!open.insert(name).second) fail("a feature set is made from itself; select it again");
-    FeatureSet set = choose(options_of<SelectOptions>(store.db(), feature_set_kind, name));
+    const auto options = options_of<SelectOptions>(store.db(), feature_set_kind, name);
+    FeatureSet set =
+        options.slice == store.session().slice() ? choose(options) : choose_in_own_slice(options);
     open.erase(name);
     return set;
+  }
+
+  /// A set may have another slice than the model that uses it. It is then selected on its own
+  /// training documents, less the fold's held-out texts.
+  FeatureSet choose_in_own_slice(const SelectOptions& options) const {
+    Selector inner = *this;
+    const std::shared_ptr<Dataset> whole = store.session().training();
+    for (std::size_t row = 0; row < whole->rows(); ++row) {
+      if (!std::ranges::binary_search(training->ids, whole->ids[row]))
+        inner.held_out.insert(whole->own_hashes[row].normalised);
+    }
+    const InSlice scope(store, options.slice);
+    const std::shared_ptr<Dataset> own = store.session().training();
+    Indices rows = all_rows(own->rows());
+    std::erase_if(rows, [&](std::uint32_t row) {
+      return inner.held_out.contains(own->own_hashes[row].normalised);
+    });
+    inner.training = subset(own, std::move(rows));
+    return inner.choose(options);
   }
 
   FeatureSet unite(const std::string& names) {
@@ -144,7 +168,6 @@ struct Selector {
     }
     drop_repeats(set.terms);
     number_ranks(set.terms);
-    set.inputs.push_back({"split", "train"});
     set.inputs.push_back({analysis_kind.noun, set.analysis.name});
     return set;
   }
@@ -160,7 +183,7 @@ Catalog catalog_of(Store& store, bool in_fold) {
 }  // namespace
 
 OptionList SelectOptions::options() {
-  return ranking.options() +
+  return ranking.options() + slice.options() +
          OptionList{
              text_option("union", "A,B", "Instead of ranking, join these feature sets", union_of),
              text_option("query", "SQL",
@@ -180,8 +203,11 @@ FeatureSet select_features(Store& store, const std::string& name, SelectOptions 
   store.start_writing();
   const RunRecorder recorder(feature_set_kind, name);
   Connection& db = store.db();
+  const InSlice scope(store, options.slice);
+  scope.note_missing_values();
   const std::shared_ptr<Dataset> training = store.session().training();
-  const FeatureSet chosen = Selector{store, training, false}.choose(options);
+  FeatureSet chosen = Selector{store, training, false}.choose(options);
+  chosen.inputs.push_back(split_input(scope.save(), "train"));
   for (const RunInput& input : chosen.inputs) {
     if (input.kind != feature_set_kind.noun) continue;
     if (input.name == name)

@@ -10,6 +10,7 @@ struct SelectOptions {
   std::optional<std::string> union_of;  // names of feature sets, with commas between
   std::optional<std::string> query;
   bool headlines = false;
+  Slice slice;
 
   OptionList options();
 };

@@ -4,18 +4,18 @@
 #include "api/select.h"
 #include "base/json_value.h"
 #include "store/evaluations.h"
-#include "store/labels.h"
 #include "store/models.h"
 #include "store/predictions.h"
+#include "store/slices.h"
 
 namespace fstore {
 
 namespace {
 
-std::vector<RunInput> inputs_of(const ModelRun& run) {
+std::vector<RunInput> inputs_of(const ModelRun& run, std::optional<std::int64_t> slice_id) {
   const Recipe& recipe = run.recipe;
-  std::vector<RunInput> inputs{{"split", "train"}};
-  if (run.all) inputs.push_back({"split", "*"});
+  std::vector<RunInput> inputs{split_input(slice_id, "train")};
+  if (run.all) inputs.push_back(split_input(slice_id, "*"));
   for (const std::string& view : {recipe.extra_features, recipe.matrix}) {
     if (!view.empty()) inputs.push_back({"view", view});
   }
@@ -43,7 +43,8 @@ std::optional<std::string> search_json(const std::vector<Candidate>& search) {
 }  // namespace
 
 OptionList ModelRun::options() {
-  return OptionList{
+  return slice.options() +
+         OptionList{
              flag_option("all",
                          "After scoring the test split, fit again on every labelled document", all),
              flag_option("figures-only", "Keep the model's figures, but not its weights",
@@ -68,11 +69,13 @@ TrainResult train(Store& store, const TrainOptions& options) {
         "--name",
         options.name);
   }
+  const InSlice scope(store, options.slice);
+  scope.note_missing_values();
   const Catalog catalog = stored_catalog(store);
   std::shared_ptr<Dataset> training = store.session().training();
   const auto [recipe, search] = choose_recipe(options.recipe, options.tuning, training, catalog);
-  ModelRun run{recipe, options.all, options.figures_only};
-  std::vector<RunInput> inputs = inputs_of(run);
+  ModelRun run{recipe, options.all, options.figures_only, options.slice};
+  std::vector<RunInput> inputs = inputs_of(run, scope.save());
   for (const RunInput& input : std::vector(inputs)) {
     if (input.kind != feature_set_kind.noun) continue;
     note_if_stale(db, feature_set_kind, input.name);
@@ -95,8 +98,7 @@ TrainResult train(Store& store, const TrainOptions& options) {
          counted(copies, "test text is a copy", "test texts are copies"));
   if (options.all) {
     if (has_test) evaluation.basis = "held out from a fit on the training split alone";
-    training = store.session().documents_where(
-        fmt::format("split IN ('train', 'test') OR {}", is_labelled_sql));
+    training = labelled_documents(store.session());
     result.model = train_model(recipe, training, catalog, probabilities).model;
   }
 

@@ -11,6 +11,7 @@ struct ModelRun {
   Recipe recipe;
   bool all = false;
   bool figures_only = false;
+  Slice slice;
 
   OptionList options();
 };

@@ -85,6 +85,18 @@ class EveryTerm : public CountsCursor {
   TermWalk walk_;
 };
 
+/// Gives the terms that lean the other way a score too low to be taken.
+void keep_leaning(TopKRequest& request, std::string_view leans) {
+  constexpr Choice<int> signs[] = {{"for", 1}, {"against", -1}, {"both", 0}};
+  const int sign = parse_choice(signs, leans);
+  if (sign == 0) return;
+  request.least_score = std::max(request.least_score, std::numeric_limits<double>::lowest());
+  request.measure = [sign, measure = request.measure](double a, double b, double c, double d) {
+    return sign * (a * d - b * c) > 0 ? measure(a, b, c, d)
+                                      : -std::numeric_limits<double>::infinity();
+  };
+}
+
 class TopKCursor : public CountsCursor {
  public:
   TopKCursor(Session& session, const Arguments& arguments, const Wanted& wanted, bool per_category)
@@ -97,6 +109,7 @@ class TopKCursor : public CountsCursor {
     TopKRequest request{{}, parse_measure(session.db(), measure), named == nullptr || named->slow};
     request.best = arguments.whole_or(4, request.best);
     if (arguments.given(5)) request.least_score = arguments.number(5);
+    if (per_category) keep_leaning(request, arguments.text_or(8, "both"));
     request.min_documents = arguments.whole_or(6, 1);
     for (auto length = scope_.lengths.shortest; length <= scope_.lengths.longest; ++length) {
       request.indexes.push_back(&scope_.index(length));
@@ -171,6 +184,7 @@ void define_contingency_tables(Registry& registry) {
         {"analysis", "lengths", "fields", "measure", "best", "cutoff", "min_documents"},
         0};
     signature.parameters.emplace_back(per_category ? "category" : "combine");
+    if (per_category) signature.parameters.emplace_back("leans");
     registry.table({signature, count_columns,
                     [session, per_category](const Arguments& arguments, const Wanted& wanted) {
                       return std::make_unique<TopKCursor>(

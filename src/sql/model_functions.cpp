@@ -95,7 +95,7 @@ std::vector<Row> list_rules(const Model& model, const Wanted& wanted) {
 std::unique_ptr<Cursor> open_vectors(Session& session, const std::shared_ptr<Model>& model,
                                      const Arguments& arguments,
                                      const std::optional<Wanted>& wanted) {
-  const auto documents = session.split(std::string(arguments.text_or(1, "train")));
+  const auto documents = session.stored_split(std::string(arguments.text_or(1, "train")));
   if (documents->rows() == 0) fail("no document is in that split; fstore info lists the splits");
   model->parts().fetch_all();
   return batches_of_rows([=, matrix = vectorize(model->vocabulary(), *documents),
@@ -131,7 +131,7 @@ void define_model_functions(Registry& registry) {
                       return categories[find_category(categories, call.text(0))];
                     };
                     return call.given(1) ? spelling(models->get(call, 1)->model->categories())
-                                         : spelling(session->training()->labels.categories);
+                                         : spelling(session->counted()->labels.categories);
                   });
   registry.scalar({"fs_threshold", {"model", "category"}, 2, Purity::reads_store},
                   [models](Call& call) {

@@ -39,7 +39,7 @@ TableFunction::TableFunction(Signature signature, std::vector<std::string_view> 
 
 Wanted Wanted::or_category_from(const Arguments& arguments, std::size_t i, Session& session) const {
   if (!arguments.given(i)) return *this;
-  const std::vector<std::string>& categories = session.training()->labels.categories;
+  const std::vector<std::string>& categories = session.counted()->labels.categories;
   Wanted wanted = *this;
   wanted.category = categories[find_category(categories, arguments.text(i))];
   return wanted;

@@ -5,7 +5,7 @@
 namespace fstore {
 
 TermScope::TermScope(Session& session, const Arguments& arguments, const Wanted& wanted)
-    : training(session.training()),
+    : training(session.counted()),
       analysis(session.analysis(arguments.text_or(0, "default")).analysis),
       lengths(wanted.among(arguments.given(1) ? Lengths::parse(arguments.text(1))
                                               : Lengths{1, analysis.ngrams})),

@@ -54,7 +54,7 @@ std::vector<Row> count_terms(Analyzer& analyzer, const Analysis& analysis, std::
 template <class Describe>
 std::unique_ptr<Cursor> each_sighting(Session& session, const Analysis& analysis,
                                       std::string_view term, Describe describe) {
-  const std::shared_ptr<Dataset> all = session.all_documents();
+  const std::shared_ptr<Dataset> all = session.stored_documents();
   const std::vector<StemId> ngram = all->stems_of(analysis, term);
   return batches_of_rows(
       [all, ngram, describe, &corpus = all->corpus(analysis),
@@ -87,7 +87,7 @@ std::string term_for(Session& session, const Analysis& analysis, Analyzer& analy
   const std::string stemmed = write_term(std::move(stems), analysis.sorted);
   const std::string as_typed = write_term(split(phrase, " "), analysis.sorted);
   const auto count = [&](std::string_view term) {
-    return documents_with(*session.all_documents(), analysis, term);
+    return documents_with(*session.stored_documents(), analysis, term);
   };
   return stemmed == as_typed || count(stemmed) >= count(as_typed) ? stemmed : as_typed;
 }

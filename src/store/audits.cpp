@@ -5,10 +5,11 @@
 
 namespace fstore {
 
-void save_audit(Connection& db, std::string_view kind, const Audit& audit) {
+void save_audit(Connection& db, std::string_view kind, const Audit& audit,
+                std::optional<std::int64_t> slice_id) {
   db.run("DELETE FROM audit_runs WHERE kind = ?", kind);
-  db.run("INSERT INTO audit_runs SELECT ?, number, ?, ?, ?, ? FROM revision", kind, audit.found,
-         audit.summary, audit.micro_f1, audit.micro_f1_without_copies);
+  db.run("INSERT INTO audit_runs SELECT ?, number, ?, ?, ?, ?, ? FROM revision", kind, audit.found,
+         audit.summary, audit.micro_f1, audit.micro_f1_without_copies, slice_id);
   Statement insert = db.query("INSERT INTO audit_findings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
   std::size_t rank = 0;
   for (const AuditFinding& row : audit.findings) {

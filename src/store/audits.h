@@ -25,7 +25,8 @@ struct Audit {
   std::optional<double> micro_f1_without_copies;
 };
 
-void save_audit(Connection& db, std::string_view kind, const Audit& audit);
+void save_audit(Connection& db, std::string_view kind, const Audit& audit,
+                std::optional<std::int64_t> slice_id = {});
 
 /// The top `limit` rows of the view `audit` for each kind. `columns` names extra columns to select.
 Table audit_rows(Connection& db, const std::vector<std::string>& kinds, std::string_view columns,

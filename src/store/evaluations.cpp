@@ -134,9 +134,12 @@ void mark_evaluations(Connection& db, std::string_view model, bool stale, std::s
          find_id(db, model_kind, model));
 }
 
-void mark_evaluations_of_split_stale(Connection& db, std::string_view split) {
-  db.run("UPDATE evaluations SET stale = 1 WHERE split = ?1 OR (?1 = 'train' AND basis <> 'model')",
-         split);
+void mark_evaluations_of_split_stale(Connection& db, std::string_view split,
+                                     std::optional<std::int64_t> slice_id) {
+  db.run(
+      "UPDATE evaluations SET stale = 1 WHERE (split = ?1 OR (?1 = 'train' AND basis <> 'model')) "
+      "AND model_id IN (SELECT model_id FROM model_slices WHERE slice_id IS ?2)",
+      split, slice_id);
 }
 
 Table metrics_table(const std::string& model, const Evaluation& evaluation) {

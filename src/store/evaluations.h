@@ -27,7 +27,10 @@ StringMap evaluation_bases(Connection& db, std::int64_t model_id);
 /// Sets `stale` for those of a model's evaluations whose basis matches the GLOB pattern.
 void mark_evaluations(Connection& db, std::string_view model, bool stale,
                       std::string_view basis = "*");
-void mark_evaluations_of_split_stale(Connection& db, std::string_view split);
+
+/// For the models of one stored slice or, by default, those that have none.
+void mark_evaluations_of_split_stale(Connection& db, std::string_view split,
+                                     std::optional<std::int64_t> slice_id = {});
 
 // The rows of the views `metrics` and `category_metrics`.
 Table metrics_table(const std::string& model, const Evaluation& evaluation);

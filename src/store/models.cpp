@@ -69,6 +69,13 @@ void save_categories(Database db, std::int64_t id, const Model& model) {
   }
 }
 
+std::vector<std::string> stored_categories(Database db, std::string_view name) {
+  return db.texts(
+      "SELECT category FROM models JOIN model_categories ON model_id = id "
+      "WHERE name = ? ORDER BY position",
+      model_named(db, name));
+}
+
 void save_document_count(Database db, std::int64_t id, std::size_t documents) {
   db.run("UPDATE models SET documents = ? WHERE id = ?", documents, id);
 }

@@ -14,6 +14,10 @@ std::int64_t save_model(Database db, std::string_view name, const Model& model, 
 
 /// Replaces the rows of `model_categories` for the model of that id, as `save_model` does.
 void save_categories(Database db, std::int64_t id, const Model& model);
+
+/// A model's categories, even if only its figures were kept.
+std::vector<std::string> stored_categories(Database db, std::string_view name);
+
 void save_document_count(Database db, std::int64_t id, std::size_t documents);
 
 /// In a store with just one model, `default` stands for that model. Any other name stays as it is.

@@ -8,6 +8,8 @@
 #include "store/meta.h"
 #include "store/predictions.h"
 #include "store/runs.h"
+#include "store/slice_evaluations.h"
+#include "store/slices.h"
 #include "store/splits.h"
 #include "store/stem_table.h"
 
@@ -91,7 +93,9 @@ void refresh(Connection& db) {
     splits.emplace(edited.text(0));
   splits_changed(db, splits);
   mark_users_of_views_stale(db);
+  delete_groups_of_deleted_documents(db);
   db.run("DELETE FROM edits");
+  refresh_slices(db);
 }
 
 }  // namespace fstore

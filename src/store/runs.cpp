@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "base/version.h"
 #include "store/evaluations.h"
+#include "store/slices.h"
 #include "store/splits.h"
 #include "text/unicode.h"
 
@@ -121,6 +122,7 @@ void RunRecorder::record(Connection& db, const OptionList& options, std::uint64_
       "SELECT 1 FROM run_inputs JOIN runs AS input USING (kind, name) WHERE run_id = ?1 AND "
       "input.stale)",
       id);
+  delete_unused_slices(db);
 }
 
 std::vector<Run> all_runs(Connection& db) { return runs_where(db, "1"); }
@@ -162,6 +164,7 @@ void respell_run(Connection& db, const NamedKind& kind, const Run& run, const Op
 void delete_with_run(Connection& db, const NamedKind& kind, std::string_view name) {
   db.run(fmt::format("DELETE FROM {} WHERE name = ?", kind.table), name);
   db.run("DELETE FROM runs WHERE kind = ? AND name = ?", kind.noun, name);
+  delete_unused_slices(db);
 }
 
 std::vector<RunInput> inputs_of(Connection& db, const Run& run) {
@@ -181,7 +184,8 @@ bool is_stale(Connection& db, const NamedKind& kind, std::string_view name) {
       "AND digest NOT NULL WHERE r.kind = ? AND r.name = ?",
       kind.noun, name);
   if (!run.next()) return false;
-  return run.integer(0) != 0 || (!run.is_null(1) && view_digest(db, run.text(1)) != run.text(2));
+  return run.integer(0) != 0 || (!run.is_null(1) && view_digest(db, run.text(1)) != run.text(2)) ||
+         has_outdated_slice(db, kind, name);
 }
 
 void note_if_stale(Connection& db, const NamedKind& kind, std::string_view name) {

@@ -82,7 +82,7 @@ std::vector<RunInput> inputs_of(Connection& db, const Run& run);
 /// The runs that have the named object as a direct input.
 std::vector<RunInput> users_of(Connection& db, const NamedKind& kind, std::string_view name);
 
-/// Whether the run is marked stale, or a view that it read has changed its rows since.
+/// Whether the run is marked stale, or a view or a slice that it read has other rows now.
 bool is_stale(Connection& db, const NamedKind& kind, std::string_view name);
 void note_if_stale(Connection& db, const NamedKind& kind, std::string_view name);
 

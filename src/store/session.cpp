@@ -4,6 +4,7 @@
 
 #include "base/swapped.h"
 #include "store/datasets.h"
+#include "store/file_columns.h"
 #include "store/format.h"
 #include "store/models.h"
 
@@ -16,6 +17,14 @@ namespace {
 std::string stamp_of_format_1(Database db) {
   if (require_store(db) != 1) return "";
   return db.text("PRAGMA main.schema_version").value_or("") + " ";
+}
+
+std::vector<std::int64_t> ids_in(const SliceRows& rows, std::optional<std::string_view> split) {
+  std::vector<std::int64_t> ids;
+  for (const SliceRows::Document& document : rows.documents) {
+    if (!split || document.split == *split) ids.push_back(document.id);
+  }
+  return ids;
 }
 
 }  // namespace
@@ -36,8 +45,8 @@ void Session::forget_if_changed() {
   if (loader_ && revision == revision_) return;
   revision_ = revision;
   loader_ = std::make_shared<CorpusLoader>(db_);
-  splits_.clear();
-  all_.reset();
+  of_store_ = {};
+  of_slice_ = {};
 }
 
 StoredAnalysis Session::analysis(std::string_view name) const {
@@ -48,7 +57,7 @@ StoredAnalysis Session::analysis(std::string_view name) const {
 }
 
 std::shared_ptr<Model> Session::model(std::string_view name) {
-  if (fold_)
+  if (in_fold_)
     fail(
         "the model '{}' may have learnt from a fold's held-out labels, "
         "so cross-validation cannot use it",
@@ -65,9 +74,14 @@ std::shared_ptr<Model> Session::model(std::string_view name) {
   return known.second;
 }
 
-std::shared_ptr<Dataset> Session::split(const std::string& name) {
+std::shared_ptr<const SliceRows> Session::look_at(std::shared_ptr<const SliceRows> rows) {
+  if (rows != slice_) of_slice_ = {};
+  return std::exchange(slice_, std::move(rows));
+}
+
+std::shared_ptr<Dataset> Session::stored_split(const std::string& name) {
   forget_if_changed();
-  auto& dataset = splits_[name];
+  auto& dataset = of_store_.splits[name];
   if (!dataset) {
     dataset =
         load_dataset(db_,
@@ -79,30 +93,67 @@ std::shared_ptr<Dataset> Session::split(const std::string& name) {
   return dataset;
 }
 
-std::shared_ptr<Dataset> Session::all_documents() {
+std::shared_ptr<Dataset> Session::stored_documents() {
   forget_if_changed();
-  if (!all_) all_ = documents_where("1");
-  return all_;
+  if (!of_store_.all) {
+    of_store_.all = load_dataset(
+        db_, db_.query(fmt::format("SELECT {} FROM documents ORDER BY id", dataset_columns(db_))),
+        loader_);
+  }
+  return of_store_.all;
 }
+
+std::shared_ptr<Dataset> Session::split(const std::string& name) {
+  if (!slice_) return stored_split(name);
+  forget_if_changed();
+  if (!of_slice_.splits.contains(name)) of_slice_.splits[name] = documents(ids_in(*slice_, name));
+  return of_slice_.splits[name];
+}
+
+std::shared_ptr<Dataset> Session::all_documents() {
+  if (!slice_) return stored_documents();
+  forget_if_changed();
+  if (!of_slice_.all) of_slice_.all = documents(ids_in(*slice_, std::nullopt));
+  return of_slice_.all;
+}
+
+std::shared_ptr<Dataset> Session::training() { return lent_ ? lent_ : split("train"); }
 
 std::shared_ptr<Dataset> Session::documents_where(std::string_view condition) {
   forget_if_changed();
-  return load_dataset(db_,
-                      db_.query(fmt::format("SELECT {} FROM documents WHERE id IN "
-                                            "(SELECT id FROM documents WHERE (\n{}\n)) ORDER BY id",
-                                            dataset_columns(db_), condition)),
-                      loader_);
+  const std::string sql = fmt::format(
+      "SELECT {} FROM documents WHERE id IN (SELECT id FROM {} WHERE (\n{}\n)) ORDER BY id",
+      dataset_columns(db_), documents_for(db_, condition), condition);
+  return with_target(load_dataset(db_, db_.query(sql), loader_));
 }
 
 std::shared_ptr<Dataset> Session::documents(std::span<const std::int64_t> ids) {
-  return documents_where(fmt::format("id IN ({})", fmt::join(ids, ",")));
+  forget_if_changed();
+  const std::string sql = fmt::format(
+      "SELECT {} FROM documents WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id",
+      dataset_columns(db_));
+  return with_target(
+      load_dataset(db_, db_.query(sql, fmt::format("[{}]", fmt::join(ids, ","))), loader_));
 }
 
-std::shared_ptr<Dataset> Session::training() { return fold_ ? fold_ : split("train"); }
+std::shared_ptr<Dataset> Session::with_target(std::shared_ptr<Dataset> dataset) const {
+  if (!slice_ || !slice_->slice.target) return dataset;
+  Labels labels{slice_->labels.categories};
+  const std::vector<SliceRows::Document>& known = slice_->documents;
+  for (const std::int64_t id : dataset->ids) {
+    const auto found = std::ranges::lower_bound(known, id, {}, &SliceRows::Document::id);
+    labels.of_row.add_row(found != known.end() && found->id == id
+                              ? slice_->labels.of_row[found - known.begin()]
+                              : std::span<const std::uint32_t>());
+  }
+  dataset->labels = labels.restricted_to(labels.used_categories());
+  return dataset;
+}
 
 void Session::count_on(std::shared_ptr<Dataset> documents,
                        const std::function<void()>& run_statement) {
-  const Swapped scope(fold_, documents == training() ? fold_ : std::move(documents));
+  const Swapped fold(in_fold_, in_fold_ || documents != training());
+  const Swapped lending(lent_, std::move(documents));
   run_statement();
 }
 

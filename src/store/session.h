@@ -7,6 +7,7 @@
 
 #include "store/database.h"
 #include "store/names.h"
+#include "store/slice.h"
 #include "text/dataset.h"
 
 namespace fstore {
@@ -29,31 +30,52 @@ class Session {
   /// Keeps a read snapshot open for lazily loaded models. Hold it only while using a model.
   std::shared_ptr<void> reading_models();
 
+  /// Puts a slice in force, or with null the whole store, and returns what was in force before.
+  /// Use InSlice, which undoes this.
+  std::shared_ptr<const SliceRows> look_at(std::shared_ptr<const SliceRows> rows);
+  std::shared_ptr<const SliceRows> slice_rows() const { return slice_; }
+  Slice slice() const { return slice_ ? slice_->slice : Slice(); }
+
+  // These hold the documents of the slice in force, with its categories.
   std::shared_ptr<Dataset> split(const std::string& name);
   std::shared_ptr<Dataset> all_documents();
-
-  /// The documents for which an SQL condition over `documents` holds.
-  std::shared_ptr<Dataset> documents_where(std::string_view condition);
-
-  std::shared_ptr<Dataset> documents(std::span<const std::int64_t> ids);
 
   /// The documents that every statistic is fitted on: the split `train`.
   std::shared_ptr<Dataset> training();
 
+  // These may name any stored document. If a target is in force, it gives the categories, and a
+  // document outside the slice has none. For the condition, see store/file_columns.h.
+  std::shared_ptr<Dataset> documents_where(std::string_view condition);
+  std::shared_ptr<Dataset> documents(std::span<const std::int64_t> ids);
+
+  // What the fs_ functions read. They ignore the slice in force, so that a user's view or condition
+  // means the same in every command.
+  std::shared_ptr<Dataset> stored_split(const std::string& name);
+  std::shared_ptr<Dataset> stored_documents();
+  std::shared_ptr<Dataset> counted() { return lent_ ? lent_ : stored_split("train"); }
+
   /// Runs a statement whose fs_ functions treat `documents` as the training split. This lets
-  /// cross-validation repeat a feature selection query inside each fold.
+  /// a ranking query run on a slice, and cross-validation repeat it inside each fold.
   void count_on(std::shared_ptr<Dataset> documents, const std::function<void()>& run_statement);
 
  private:
+  struct Loaded {
+    std::map<std::string, std::shared_ptr<Dataset>> splits;
+    std::shared_ptr<Dataset> all;
+  };
+
   void forget_if_changed();
+  std::shared_ptr<Dataset> with_target(std::shared_ptr<Dataset> dataset) const;
 
   Database db_;
   std::shared_ptr<ChunkSource> chunks_;
   std::string revision_;
   std::shared_ptr<CorpusLoader> loader_;
-  std::map<std::string, std::shared_ptr<Dataset>> splits_;
-  std::shared_ptr<Dataset> all_;
-  std::shared_ptr<Dataset> fold_;  // during `count_on`
+  std::shared_ptr<const SliceRows> slice_;
+  Loaded of_store_;
+  Loaded of_slice_;
+  std::shared_ptr<Dataset> lent_;  // during `count_on`
+  bool in_fold_ = false;           // whether `lent_` is other than the training split
   std::map<std::string, std::pair<std::string, std::shared_ptr<Model>>, std::less<>> models_;
 };
 

@@ -1,6 +1,7 @@
 #include "store/models.h"
 #include "api/audit/audit.h"
 #include "api/evaluate.h"
+#include "api/groups.h"
 #include "api/retrain.h"
 #include "api/sql.h"
 #include "evaluate/summary.h"
@@ -65,6 +66,7 @@ void run_retrain(Invocation& call, const RetrainOptions& options) {
 }
 
 void run_eval(Invocation& call, const EvaluateOptions& options) {
+  if (options.group) return evaluate_groups(call.store, options).table().send_to(call.rows);
   const Evaluation evaluation = evaluate(call.store, options);
   const std::string model = model_named(call.store.db(), options.model);
   if (!options.confusions) {

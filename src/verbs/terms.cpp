@@ -8,19 +8,19 @@ namespace fstore {
 
 namespace {
 
-void run_top(Invocation& call, const RankOptions& options) {
+void run_top(Invocation& call, const TopOptions& options) {
   const TopTerms top = top_terms(call.store, options);
   std::vector<std::string> columns{"rank", "term", "score", "documents", "wording"};
   columns.insert(columns.end(), top.more_columns.begin(), top.more_columns.end());
   if (top.more_columns == std::vector<std::string>{"in_category"}) columns.emplace_back("leans");
-  if (options.per_category) columns.insert(columns.begin(), "category");
+  if (options.ranking.per_category) columns.insert(columns.begin(), "category");
   call.rows.begin(columns);
   for (std::size_t i = 0; i < top.terms.size(); ++i) {
     const RankedTerm& term = top.terms[i];
     Row row{term.rank, term.term, or_null(term.score), term.documents, top.wordings[i]};
     row.insert(row.end(), term.more.begin(), term.more.end());
     if (!top.lean_for.empty()) row.emplace_back(std::string(top.lean_for[i] ? "for" : "against"));
-    if (options.per_category) row.insert(row.begin(), or_null(term.category));
+    if (options.ranking.per_category) row.insert(row.begin(), or_null(term.category));
     call.rows.add(std::move(row));
   }
 }

@@ -52,12 +52,10 @@ TEST_CASE("four documents make a model") {
   CHECK(
       here.sql("s.db", "SELECT fs_predict('default', 'love'), fs_predict('default', 'terrible')") ==
       "pos|neg");
-  const Outcome top = here.ok("fstore top s.db --category neg --length 1 --json");
-  for (const JsonRow& row : top.rows()) {
+  for (const JsonRow& row : here.rows("top s.db --category neg --length 1 --leans both")) {
     if (row.at("term").text == "love") CHECK(row.at("leans").text == "against");
     if (row.at("term").text == "hate") CHECK(row.at("leans").text == "for");
   }
-  CHECK(contains(top.err, "--by logodds"));
 }
 
 TEST_CASE("the columns named at ingest serve later files") {

@@ -1,4 +1,6 @@
 #include "api/audit/auditor.h"
+#include "store/models.h"
+#include "store/slices.h"
 
 namespace fstore {
 
@@ -29,26 +31,37 @@ constexpr Method methods[] = {
 }  // namespace
 
 OptionList AuditOptions::options() {
-  return {
-      choice_option("kind", "What to look for; by default, each in turn", kind, kind_names),
-      limit_option("How many rows of each kind to list, or all", limit, 0),
-      number_option("folds", "K", "labels: the folds of the cross-validation", folds, 2, 100),
-      number_option("similarity", "X",
-                    "copies: the least share of word pairs that two texts have in common",
-                    similarity, 0.3, 1),
-      text_option("model", "NAME",
-                  "copies, next: the model to use; if there is no 'default', one is fitted", model),
-      seed_option(seed)};
+  return slice.options() +
+         OptionList{
+             choice_option("kind", "What to look for; by default, each in turn", kind, kind_names),
+             limit_option("How many rows of each kind to list, or all", limit, 0),
+             number_option("folds", "K", "labels: the folds of the cross-validation", folds, 2,
+                           100),
+             number_option("similarity", "X",
+                           "copies: the least share of word pairs that two texts have in common",
+                           similarity, 0.3, 1),
+             text_option("model", "NAME",
+                         "copies, next: the model to use; if there is no 'default', one is fitted",
+                         model),
+             seed_option(seed)};
 }
 
 Table audit(Store& store, const AuditOptions& options) {
   if (options.model) store.session().model(*options.model);  // throws now if the name is wrong
+  const Slice slice = options.slice.or_else(
+      options.model ? slice_of(store.db(), model_kind, model_named(store.db(), *options.model))
+                    : Slice());
+  if (slice.target && options.kind == AuditKind::next)
+    fail("--kind next asks for the store's own labels, so it cannot go with a target");
+  const InSlice scope(store, slice);
+  scope.note_missing_values();
   Auditor auditor{store, options, std::max<std::size_t>(options.limit, least_kept)};
   std::string_view columns = "label, suggested, other_id, phrases";
   std::vector<std::string> names;
   std::vector<Audit> audits;
   for (const Method& method : methods) {
     if (options.kind && options.kind != method.kind) continue;
+    if (slice.target && method.kind == AuditKind::next) continue;
     if (options.kind) columns = method.columns;
     names.push_back(choice_name(kind_names, method.kind));
     try {
@@ -66,7 +79,10 @@ Table audit(Store& store, const AuditOptions& options) {
     note("the store cannot be written just now, so it will not keep these findings");
     store.work_on_copy();
   }
-  for (std::size_t i = 0; i < names.size(); ++i) save_audit(store.db(), names[i], audits[i]);
+  const std::optional<std::int64_t> slice_id = scope.save();
+  for (std::size_t i = 0; i < names.size(); ++i)
+    save_audit(store.db(), names[i], audits[i], slice_id);
+  delete_unused_slices(store.db());
   store.commit();
   return audit_rows(store.db(), names, columns, options.limit, options.whole_texts);
 }

@@ -15,6 +15,7 @@ struct AuditOptions {
   std::optional<std::string> model;  // `default` if unset
   std::uint32_t seed = 0;
   bool whole_texts = false;  // return whole texts, not just their first words
+  Slice slice;               // a field that is unset is taken from `model`, if that is set
 
   OptionList options();
 };

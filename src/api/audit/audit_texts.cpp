@@ -6,6 +6,7 @@
 #include "audit/doubts.h"
 #include "audit/giveaways.h"
 #include "store/models.h"
+#include "store/slices.h"
 #include "store/splits.h"
 #include "store/text_batch.h"
 
@@ -50,12 +51,16 @@ const Model& model_for(Auditor& auditor) {
   Store& store = auditor.store;
   const std::string name = model_named(store.db(), auditor.options.model.value_or("default"));
   const std::shared_ptr<Dataset> training = store.session().training();
-  const std::optional<Run> stored = find_run(store.db(), model_kind.noun, name);
+  const Slice slice = store.session().slice();
+  const bool has_same_target = slice_of(store.db(), model_kind, name).target == slice.target;
+  const std::optional<Run> stored =
+      has_same_target ? find_run(store.db(), model_kind.noun, name) : std::nullopt;
   const ModelRun run =
       stored ? parse_options<ModelRun>(stored->options) : ModelRun{{.seed = auditor.options.seed}};
   const Catalog catalog = stored_catalog(store);
   auditor.assign = run.recipe.assign;
-  auditor.model = stored && !run.all && !run.figures_only && !is_stale(store.db(), model_kind, name)
+  auditor.model = stored && run.slice == slice && !run.all && !run.figures_only &&
+                          !is_stale(store.db(), model_kind, name)
                       ? store.session().model(name)
                       : train_model(completed(run.recipe, *training, catalog), training, catalog,
                                     Probabilities::unused)

@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "store/feature_sets.h"
 #include "store/format.h"
+#include "store/slices.h"
 #include "store/upgrade.h"
 
 namespace fstore {
@@ -92,6 +93,7 @@ void rebuild_store(Store& store) {
   delete_orphans(store.db());
   const std::vector<std::string> changed = adopt_local_fingerprints(store.db());
   rebuild_documents(store.db());
+  refresh_slices(store.db());
   choose_feature_sets_again(store, changed);
   rebuild_models(store);
   store.compact();

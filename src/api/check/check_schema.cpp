@@ -19,10 +19,10 @@ bool is_users(std::string_view table) { return table == "documents" || table == 
 
 /// Whether the table can be dropped with no loss.
 bool is_derived(std::string_view table) {
-  constexpr std::array<std::string_view, 10> tables{
+  constexpr std::array<std::string_view, 11> tables{
       "edits",          "conflicts",          "revision",           "term_lengths",
       "analysis_stems", "packed_occurrences", "packed_predictions", "model_categories",
-      "column_names",   "document_vectors"};
+      "column_names",   "document_vectors",   "slice_documents"};
   return std::ranges::count(tables, table) != 0;
 }
 

@@ -1,15 +1,18 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "api/check/check_parts.h"
 #include "api/experiment/differences.h"
 #include "api/experiment/recompute.h"
 #include "api/experiment/steps.h"
+#include "api/groups.h"
 #include "api/train.h"
 #include "base/strings.h"
 #include "store/evaluations.h"
 #include "store/models.h"
 #include "store/runs.h"
+#include "store/slices.h"
 
 namespace fstore {
 
@@ -37,6 +40,7 @@ void evaluate_again(Store& store, const std::string& name, const StringMap& base
   Connection& db = store.db();
   const Recipe recipe = options_of<ModelRun>(db, model_kind, name).recipe;
   const std::int64_t id = id_of(db, model_kind, name);
+  const InSlice scope(store, slice_of(db, model_kind, name));
   const StringMap done = evaluation_bases(db, id);
   for (const auto& [split, basis] : bases) {
     if (done.contains(split)) continue;
@@ -46,6 +50,39 @@ void evaluate_again(Store& store, const std::string& name, const StringMap& base
       const auto folds = parse_number<std::size_t>(split.substr(2), 2, 1000);
       save_evaluation(
           db, id, cross_validate(recipe, store.session().training(), fold_catalog(store), folds));
+    }
+  }
+}
+
+/// Repeats the evaluations that `eval` made with --group, --where or --target.
+void compare_slice_figures(Store& store, const std::vector<SliceEvaluation>& stored,
+                           Differences& differences) {
+  for (const SliceEvaluation& claimed : stored) {
+    EvaluateOptions options{
+        .model = claimed.model, .slice = claimed.slice, .group = claimed.grouped_by};
+    const auto folds = claimed.split.starts_with("cv")
+                           ? number_in<std::size_t>(claimed.split.substr(2))
+                           : std::nullopt;
+    options.folds = folds;
+    if (!folds) options.split = claimed.split;
+    SliceEvaluation found;
+    if (claimed.grouped_by) {
+      found = evaluate_groups(store, options);
+    } else {
+      const Evaluation whole = evaluate(store, options);
+      found.groups = {GroupFigures::of({}, whole.metrics, whole.documents)};
+    }
+    const auto alike = [](const Value& a, const Value& b) {
+      const auto* x = std::get_if<double>(&a);
+      const auto* y = std::get_if<double>(&b);
+      return x != nullptr && y != nullptr ? std::abs(*x - *y) <= 1e-9 : a == b;
+    };
+    if (!std::ranges::equal(
+            claimed.table().rows, found.table().rows,
+            [&](const Row& a, const Row& b) { return std::ranges::equal(a, b, alike); })) {
+      differences.push_back(
+          fmt::format("slice_metrics: those for {} differ",
+                      claimed.grouped_by.value_or(claimed.slice.where.value_or("another target"))));
     }
   }
 }
@@ -116,6 +153,7 @@ Differences recompute_model(Store& store, const Run& run, const StringMap& optio
     weights->parts().fetch_all();
   }
   const StringMap bases = evaluation_bases(db, id);
+  const std::vector<SliceEvaluation> by_slice = current_slice_evaluations(db, name);
 
   auto asked = parse_options<TrainOptions>(options);
   asked.name = name;
@@ -128,6 +166,7 @@ Differences recompute_model(Store& store, const Run& run, const StringMap& optio
     if (weights) compare_weights(*weights, *model, store.session(), differences);
     compare_predictions(predictions, *model, store.session(), differences);
   }
+  compare_slice_figures(store, by_slice, differences);
   return differences;
 }
 

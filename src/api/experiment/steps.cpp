@@ -1,6 +1,7 @@
 #include "api/experiment/steps.h"
 
 #include "api/experiment/stored.h"
+#include "api/groups.h"
 #include "base/version.h"
 #include "store/evaluations.h"
 #include "store/indexing.h"
@@ -16,7 +17,8 @@ FileReader files_of(const Experiment& experiment) {
 /// A result that uses the user's own SQL could depend on any table, so it never counts as fresh.
 bool is_fresh(Connection& db, const NamedKind& kind, const std::string& name) {
   const Run run = run_of(db, kind, name);
-  return !run.stale && string_map_from_json(run.versions)["fstore"] == fstore_version &&
+  return !is_stale(db, kind, name) &&
+         string_map_from_json(run.versions)["fstore"] == fstore_version &&
          std::ranges::count(inputs_of(db, run), "view", &RunInput::kind) == 0 &&
          (kind != model_kind || figures_are_stale(db, name, "test") != true);
 }
@@ -55,7 +57,12 @@ bool is_made_as_asked(Connection& db, const Experiment& experiment, const Step& 
 bool take_step(Store& store, const Experiment& experiment, const Step& step) {
   Connection& db = store.db();
   if (const auto* scoring = std::get_if<EvaluateOptions>(&step.options)) {
-    if (figures_are_stale(db, step.name, scoring->stored_split()) == false) return false;
+    if (scoring->group) {
+      evaluate_groups(store, *scoring);
+      return true;
+    }
+    if (!scoring->slice.any() && figures_are_stale(db, step.name, scoring->stored_split()) == false)
+      return false;
     evaluate(store, *scoring);
     return true;
   }

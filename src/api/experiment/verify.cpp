@@ -13,6 +13,7 @@
 #include "store/evaluations.h"
 #include "store/refresh.h"
 #include "store/runs.h"
+#include "store/slices.h"
 #include "store/upgrade.h"
 
 namespace fstore {
@@ -168,6 +169,7 @@ std::vector<Verified> verify(Store& store) {
   if (damage.empty()) {
     check_runs(store.db(), store.path());
     refresh(store.db());
+    refresh_slices(store.db());
     damage = find_damage(store);
     redirect_notes([](const std::string&) {}, [&] { claims = examine_all(store); });
   }

@@ -4,6 +4,8 @@
 
 #include "base/json_value.h"
 #include "store/meta.h"
+#include "store/models.h"
+#include "store/slices.h"
 
 namespace fstore {
 
@@ -46,6 +48,15 @@ void refuse_idle_options(const ExportOptions& options, Format chosen) {
   allow("allow-rare-terms", chosen == Format::model);
   allow("split", chosen != Format::model);
   allow("where", chosen != Format::model);
+}
+
+/// A matrix has the categories and the splits of its model's or feature set's target.
+Slice slice_for(Connection& db, const ExportOptions& options, Format chosen) {
+  if (chosen != Format::libsvm && chosen != Format::mtx) return {};
+  const Slice own = options.features ? slice_of(db, feature_set_kind, *options.features)
+                                     : slice_of(db, model_kind,
+                                                model_named(db, options.model.value_or("default")));
+  return {.target = own.target};
 }
 
 /// Neutralises anything that fastText would read as a separator, a label or an end of line.
@@ -121,8 +132,9 @@ void export_data(Store& store, const ExportOptions& options) {
   file.replace_only(choice_name(extensions, chosen));
   if (chosen == Format::model) return export_model(store, options, file);
 
+  const InSlice scope(store, slice_for(store.db(), options, chosen));
   const std::shared_ptr<Dataset> documents =
-      store.session().documents_where(options.documents.condition());
+      documents_by_choice(store.session(), options.documents);
   if (documents->rows() == 0) fail("no stored document matches; fstore info lists the splits");
   if (chosen == Format::libsvm) export_libsvm(store, options, *documents, file);
   if (chosen == Format::mtx) export_matrix_market(store, options, *documents, file);

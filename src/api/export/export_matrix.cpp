@@ -77,8 +77,14 @@ class NameFiles {
 
   void finish(const Dataset& documents, const NamedMatrix& matrix) {
     DocumentReader reader(store_.db());
+    // The slice has no condition, so it holds every document.
+    const std::shared_ptr<const SliceRows> slice = store_.session().slice_rows();
     add("rows", documents.rows(), [&](std::size_t row) {
-      const StoredDocument document = reader[documents.ids[row]];
+      StoredDocument document = reader[documents.ids[row]];
+      if (slice)
+        document.split =
+            std::ranges::lower_bound(slice->documents, document.id, {}, &SliceRows::Document::id)
+                ->split;
       return Json{{"row", row + 1},
                   {"document_id", document.id},
                   {"id", document.key},
@@ -109,7 +115,9 @@ class NameFiles {
 void export_libsvm(Store& store, const ExportOptions& options, Dataset& documents,
                    OutputFile& file) {
   // Use the whole store's categories, so that exports of different splits number them alike.
-  const Labels labels = documents.labels.restricted_to(all_categories(store.db()));
+  const std::shared_ptr<const SliceRows> slice = store.session().slice_rows();
+  const Labels labels =
+      documents.labels.restricted_to(slice ? slice->labels.categories : all_categories(store.db()));
   std::optional<std::uint32_t> positive;
   if (options.category) positive = find_category(labels.categories, *options.category);
   const NamedMatrix matrix = matrix_of(store, options, documents);

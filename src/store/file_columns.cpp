@@ -1,0 +1,132 @@
+#include "store/file_columns.h"
+
+#include <algorithm>
+
+#include "store/format.h"
+#include "store/sql_text.h"
+#include "text/unicode.h"
+
+namespace fstore {
+
+namespace {
+
+using ColumnList = std::vector<std::string>;
+
+ColumnList ingested_columns(Database db) {
+  // The extension reads a store of format 1 without upgrading it.
+  return format_of(db) == 1 ? ColumnList() : db.texts("SELECT name FROM meta_columns");
+}
+
+/// This reads every document, to find the columns that were added with plain SQL too.
+ColumnList columns_in_documents(Database db) {
+  return db.texts(
+      "SELECT DISTINCT cell.key FROM documents, json_each(iif(json_valid(meta), meta, NULL)) AS "
+      "cell WHERE typeof(cell.key) = 'text' ORDER BY 1");
+}
+
+std::optional<std::string> column_among(const ColumnList& columns, std::string_view name) {
+  auto found = std::ranges::find(columns, name);
+  if (found == columns.end()) {
+    found = std::ranges::find(columns, fold_case(trim(name)),
+                              [](const std::string& column) { return fold_case(trim(column)); });
+  }
+  return found == columns.end() ? std::nullopt : std::optional(*found);
+}
+
+std::optional<std::string> find_file_column(Database db, std::string_view name) {
+  const auto ingested = column_among(ingested_columns(db), name);
+  return ingested ? ingested : column_among(columns_in_documents(db), name);
+}
+
+/// The column that the labels were read from is not in `meta`, but users still know it by name.
+bool means_label(Database db, std::string_view name) {
+  ColumnList names = db.texts("SELECT value FROM column_names WHERE option = 'label'");
+  names.emplace_back("label");
+  return column_among(names, name).has_value();
+}
+
+std::string columns_on_offer(Database db) {
+  const ColumnList columns = columns_in_documents(db);
+  return columns.empty() ? "the files had no other column"
+                         : "the files' other columns are " + some_of(columns, 30);
+}
+
+}  // namespace
+
+void refuse_ambiguous_names(Database db, std::string_view expression) {
+  const ColumnList shared = db.texts(
+      "SELECT own.name FROM pragma_table_info('documents') AS own "
+      "WHERE own.name COLLATE NOCASE IN (SELECT name FROM meta_columns)");
+  std::string_view before;
+  for (const std::string_view token : sql_tokens(expression)) {
+    if (before != "." && std::ranges::count(shared, plain_name(token)) != 0) {
+      fail(
+          "both your file and the table documents have a column {0}; write meta ->> {1} for the "
+          "file's, or documents.{0}",
+          plain_name(token), quote_text(file_column_named(db, plain_name(token))));
+    }
+    before = token;
+  }
+}
+
+std::string file_column_sql(std::string_view meta, std::string_view name) {
+  return fmt::format(
+      "(SELECT cell.value FROM json_each(iif(json_valid({0}), {0}, NULL)) AS cell "
+      "WHERE cell.key = {1} COLLATE NOCASE AND cell.value <> '')",
+      meta, quote_text(name));
+}
+
+std::string file_column_named(Database db, std::string_view name) {
+  if (auto column = find_file_column(db, name)) return std::move(*column);
+  fail("no such column: {}; {}", name, columns_on_offer(db));
+}
+
+std::string documents_for(Database db, std::string_view expression) {
+  constexpr std::string_view unknown = "no such column: ";
+  std::string source = "documents";
+  std::string added;
+  std::string_view join;
+  // SQLite's own parser says which names are columns that it lacks, one at a time.
+  for (ColumnList tried;;) {
+    std::string problem;
+    try {
+      db.query(fmt::format("SELECT (\n{}\n) FROM {}", expression, source));
+      return source;
+    } catch (const SqlError& error) {
+      if (!error.is_of_statement()) throw;
+      problem = error.what();
+    }
+    if (!problem.starts_with(unknown))
+      fail("expected a column or an SQL expression, found '{}' ({})", expression, problem);
+    // Later versions of SQLite put a quoted name in quotes, and add advice.
+    std::string name = problem.substr(unknown.size());
+    if (name.starts_with('"')) name = name.substr(1, name.rfind('"') - 1);
+    const auto column = find_file_column(db, name);
+    if (std::ranges::count(tried, name) != 0 || (!column && !means_label(db, name))) {
+      fail("no such column: {}; there are label, title and text, and {}; a text goes in 'quotes'",
+           name, columns_on_offer(db));
+    }
+    tried.push_back(name);
+    if (!column) join = " LEFT JOIN labels AS l ON l.document_id = d.id";
+    added +=
+        fmt::format(", {} COLLATE NOCASE AS {}",
+                    column ? file_column_sql("d.meta", *column) : "l.category", quote_name(name));
+    source = fmt::format("(SELECT d.*{} FROM documents AS d{}) AS documents", added, join);
+  }
+}
+
+Query values_of(Database db, std::string_view given) {
+  if (trim(given).empty()) fail("expected a column or an SQL expression, found nothing");
+  std::string expression(given);
+  if (const auto column = column_among(ingested_columns(db), given)) {
+    expression = file_column_sql("documents.meta", *column);
+  } else if (means_label(db, given)) {
+    expression = quote_name(trim(given));
+  } else {
+    refuse_ambiguous_names(db, given);
+  }
+  return db.query(fmt::format("SELECT id, (\n{}\n) FROM {} ORDER BY id", expression,
+                              documents_for(db, expression)));
+}
+
+}  // namespace fstore
