@@ -53,7 +53,7 @@ embed_files(embedded_source schema/*.sql queries/*.sql src/text/*.txt
             OUTSIDE chart.js=${CHART_JS} chart.js.licence=${CHART_JS_LICENCE})
 set(core_dependencies
   Boost::headers Eigen3::Eigen fmt::fmt ICU::uc nlohmann_json::nlohmann_json TBB::tbb
-  PkgConfig::xxhash ${STEMMER_LIBRARY})
+  PkgConfig::xxhash ${CLD2_LIBRARY} ${STEMMER_LIBRARY})
 set(store_dependencies
   CLI11::CLI11 LibArchive::LibArchive LibXml2::LibXml2 simdjson::simdjson SQLiteCpp SQLite::SQLite3
   tomlplusplus::tomlplusplus)

@@ -19,6 +19,7 @@ find_file(CHART_JS NAMES chart.umd.js chart.min.js PATH_SUFFIXES share/javascrip
           DOC "Chart.js 3 or later, as one script for a browser")
 find_file(CHART_JS_LICENCE copyright PATH_SUFFIXES share/doc/libjs-chart.js REQUIRED
           DOC "The text of Chart.js's licence, which each report carries")
+find_library(CLD2_LIBRARY cld2 REQUIRED)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 execute_process(COMMAND dpkg-query --showformat=\${Version} --show libstemmer-dev
                 OUTPUT_VARIABLE STEMMER_VERSION ERROR_QUIET)

@@ -6,6 +6,6 @@ SELECT term, field, weight
 FROM (SELECT *, row_number() OVER (PARTITION BY weight > 0 ORDER BY abs(weight) DESC, term) AS rank
       FROM fs_weights(ifnull(:model, 'default'))
       WHERE category = (SELECT fs_category(:category, ifnull(:model, 'default')))
-        AND term IS NOT NULL)
+        AND term IS NOT NULL AND analysis NOT GLOB '*+subwords')
 WHERE rank <= ifnull(:limit, 10)
 ORDER BY weight DESC, term;

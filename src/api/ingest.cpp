@@ -12,6 +12,7 @@
 #include "store/runs.h"
 #include "store/slices.h"
 #include "store/splits.h"
+#include "text/language.h"
 
 namespace fstore {
 
@@ -38,12 +39,35 @@ class WithoutChecks {
   Connection& db_;
 };
 
+/// Makes a new store's analysis, in the language of its first records.
+void add_default_analysis(Connection& db, AnalysisOptions options,
+                          const std::vector<KeyedRecord>& records) {
+  std::vector<Text> texts;
+  texts.reserve(records.size());
+  for (const KeyedRecord& record : records) texts.push_back({record.title, record.text});
+  if (adopt_language(options, texts)) {
+    note("stemming the texts as {}; for another language, pass --language to a new store",
+         options.language.value());
+  }
+  add_analysis(db, "default", options);
+}
+
+/// Throws if the options contradict the store's analysis `default`. A language that they leave open
+/// contradicts none.
+void require_default_analysis(Connection& db, AnalysisOptions options) {
+  if (leaves_language_open(options) && find_id(db, analysis_kind, "default")) {
+    const std::string stemmer = load_analysis(db, "default").analysis.stemmer;
+    if (!is_one_of(stemmer, "none porter")) options.language = stemmer;
+  }
+  add_analysis(db, "default", options);
+}
+
 /// Reads a batch on this thread while another thread writes the previous batch.
 DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::string>& paths,
                                         const IngestOptions& options, Summariser& summariser) {
   constexpr std::size_t batch_bytes = 1 << 20;
   constexpr std::size_t batch_records = 1024;
-  DocumentWriter writer(store.db(), {options.update, options.restore_removed});
+  std::optional<DocumentWriter> writer;
   Keyer keyer(options.prefix);
   Progress progress("reading documents");
   std::vector<KeyedRecord> filling;
@@ -52,10 +76,16 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
   ColumnNames columns = load_column_names(store.db());
   Background background;
   const auto hand_over = [&] {
+    if (!writer) {
+      // The analysis comes first, because its casing rules are used to case-fold the labels.
+      if (all_analyses(store.db()).empty())
+        add_default_analysis(store.db(), options.analysis, filling);
+      writer.emplace(store.db(), DocumentWriter::Options{options.update, options.restore_removed});
+    }
     background.wait();
     progress.advance(filling.size());
     writing.swap(filling);
-    background.start([&] { writer.write(writing); });
+    background.start([&] { writer->write(writing); });
     filling.clear();
     bytes = 0;
   };
@@ -70,7 +100,7 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
   hand_over();
   background.wait();
   save_column_names(store.db(), columns);
-  return writer.finish();
+  return writer.value().finish();
 }
 
 void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
@@ -140,11 +170,8 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
                     const IngestOptions& options) {
   store.start_writing();
   Connection& db = store.db();
-  // Create the analysis first, because its casing rules are used to case-fold the labels.
-  if (options.check_analysis || all_analyses(db).empty()) {
-    add_analysis(db, "default", options.analysis);
-  }
-  const std::vector<StoredAnalysis> analyses = all_analyses(db);
+  if (options.check_analysis && !all_analyses(db).empty())
+    require_default_analysis(db, options.analysis);
 
   DocumentWriter::Outcome outcome;
   IngestSummary summary;
@@ -171,7 +198,8 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
         if (count != 0) splits.insert(split);
       }
       splits_changed(db, splits);
-      for (const StoredAnalysis& analysis : analyses) index_documents(db, analysis, outcome.added);
+      for (const StoredAnalysis& analysis : all_analyses(db))
+        index_documents(db, analysis, outcome.added);
       record_texts_digest(db, recorded_texts_digest(db) + outcome.text_hashes);
     }
   }

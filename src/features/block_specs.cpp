@@ -12,6 +12,7 @@ namespace {
 using Variant = BlockSpec::Variant;
 
 constexpr Choice<Variant> variants[] = {{"+chars", Variant::chars},
+                                        {"+subwords", Variant::subwords},
                                         {"+unstemmed", Variant::unstemmed}};
 
 /// Removes the mark and the number after it, and returns that number, or else `fallback`.
@@ -48,6 +49,8 @@ BlockSpec parse_block(std::string_view spec) {
   const std::size_t plus = pieces[0].find('+');
   block.analysis = pieces[0].substr(0, plus);
   if (plus != spec.npos) block.variant = parse_choice(variants, pieces[0].substr(plus));
+  if (block.variant == Variant::subwords && (block.novel || block.spread.reach != 0))
+    fail("'{}': +subwords cannot be combined with * or ~", spec);
   return block;
 }
 
@@ -55,11 +58,12 @@ BlockSpec parse_block(std::string_view spec) {
 
 Block BlockSpec::resolved(const std::string& name, Analysis stored) const {
   if (variant != Variant::none) stored.stemmer = "none";
-  if (variant == Variant::chars) {
+  if (variant == Variant::chars || variant == Variant::subwords) {
     stored.tokens = Tokens::chars;
     stored.sorted = false;
   }
-  return {name + variant_suffix(variant), stored, weight, fields, length, {}, spread, novel};
+  return {name + variant_suffix(variant), stored, weight, fields, length, {}, spread, novel,
+          variant == Variant::subwords};
 }
 
 std::vector<BlockSpec> parse_blocks(std::string_view text) {

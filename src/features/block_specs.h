@@ -9,10 +9,10 @@
 namespace fstore {
 
 /// A block of n-grams as a recipe names it. It is written
-/// [ANALYSIS[+chars|+unstemmed]:]FIELDS:LENGTH[^LEAD][~REACH][*][=WEIGHT], as in title,text:2=0.5.
-/// docs/tuning.md explains each part.
+/// [ANALYSIS[+chars|+subwords|+unstemmed]:]FIELDS:LENGTH[^LEAD][~REACH][*][=WEIGHT], as in
+/// title,text:2=0.5. docs/tuning.md explains each part.
 struct BlockSpec {
-  enum class Variant { none, chars, unstemmed };
+  enum class Variant { none, chars, subwords, unstemmed };
 
   std::size_t length = 1;
   float weight = 1;

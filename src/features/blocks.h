@@ -27,7 +27,8 @@ struct Block {
   std::size_t length = 1;
   std::optional<std::vector<SelectedTerm>> selection;
   Spread spread;
-  bool novel = false;  // keep only n-grams that G² novelty selects for some category
+  bool novel = false;         // keep only n-grams that G² novelty selects for some category
+  bool within_words = false;  // keep only character n-grams that lie in one word
 
   bool operator==(const Block&) const = default;
 };

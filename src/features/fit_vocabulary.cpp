@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "features/vocabulary.h"
 #include "terms/novelty.h"
+#include "text/tokenizer.h"
 
 namespace fstore {
 
@@ -16,6 +17,15 @@ float idf(Weighting weighting, double frequency, double documents) {
   if (weighting == Weighting::tfidf || weighting == Weighting::idf)
     return 1 + std::log((documents + 1) / (frequency + 1));
   return weighting == Weighting::ltc ? std::log(documents / frequency) : 1;
+}
+
+/// A character n-gram lies in one word if only its first and last characters can be a word's end.
+void keep_within_words(const Corpus& corpus, const TermIndex& index, Indices& terms) {
+  if (index.length() < 3) return;
+  std::erase_if(terms, [&](std::uint32_t term) {
+    return std::ranges::any_of(index.stems(term).subspan(1, index.length() - 2),
+                               [&](StemId stem) { return corpus.spelling(stem) == end_of_word; });
+  });
 }
 
 class VocabularyBuilder {
@@ -33,7 +43,9 @@ class VocabularyBuilder {
       } else {
         const TermIndex index(training_.corpus(spec.analysis),
                               {spec.length, spec.fields, plan_.min_documents, false, spec.spread});
-        add_group(block, spec.fields, index, of_enough_texts(index));
+        Indices terms = of_enough_texts(index);
+        if (spec.within_words) keep_within_words(training_.corpus(spec.analysis), index, terms);
+        add_group(block, spec.fields, index, terms);
       }
     }
     for (std::size_t i = 0; i < sources_.size(); ++i) {

@@ -147,11 +147,16 @@ std::vector<Vectorizer::Finding> Vectorizer::locate(Text text) {
   for (const Vocabulary::Group& group : vocabulary_.groups()) {
     Analyzer& analyzer = *analyzers_[group.source];
     const std::vector<Token> tokens[] = {analyzer.locate(text.title), analyzer.locate(text.text)};
+    const bool by_character = vocabulary_.sources()[group.source].analysis.tokens == Tokens::chars;
     const std::uint32_t* number = look_up(group, document_).data();
     each_ngram(document_[group.source][0], document_[group.source][1], group.shape,
                [&](const StemId*, Field field, std::size_t first, std::size_t last) {
-                 const Place place = span_of(
-                     std::span(tokens[static_cast<int>(field)]).subspan(first, last + 1 - first));
+                 auto own =
+                     std::span(tokens[static_cast<int>(field)]).subspan(first, last + 1 - first);
+                 // The end of the word before only marks the start of this one.
+                 if (by_character && own.size() > 1 && own[0].place != own[1].place)
+                   own = own.subspan(1);
+                 const Place place = span_of(own);
                  if (*number != not_found)
                    findings.push_back({group.first_feature + *number, field, place});
                  ++number;

@@ -32,18 +32,22 @@ Vocabulary::Vocabulary(const Parts& parts)
   if (factors_.size() != size()) damaged_model();
 }
 
-Vocabulary::Description Vocabulary::describe(std::uint32_t feature) const {
+const Vocabulary::Group* Vocabulary::group_of(std::uint32_t feature) const {
   for (const Group& group : groups_) {
-    if (feature >= group.first_feature + group.ngrams.size()) continue;
-    const Source& source = sources_[group.source];
-    std::vector<std::string_view> stems;
-    for (const StemId stem : group.ngrams[feature - group.first_feature]) {
-      stems.push_back(source.stems[stem]);
-    }
-    return {source.name, std::string(name_of(group.shape.fields)) + group.spread.suffix(),
-            write_term(std::move(stems), source.analysis.sorted || group.spread.reach != 0)};
+    if (feature < group.first_feature + group.ngrams.size()) return &group;
   }
-  return {"", extra_view_, std::string(extra_names_[feature - first_extra_])};
+  return nullptr;
+}
+
+Vocabulary::Description Vocabulary::describe(std::uint32_t feature) const {
+  const Group* group = group_of(feature);
+  if (group == nullptr) return {"", extra_view_, std::string(extra_names_[feature - first_extra_])};
+  const Source& source = sources_[group->source];
+  std::vector<std::string_view> stems;
+  for (const StemId stem : group->ngrams[feature - group->first_feature])
+    stems.push_back(source.stems[stem]);
+  return {source.name, std::string(name_of(group->shape.fields)) + group->spread.suffix(),
+          write_term(std::move(stems), source.analysis.sorted || group->spread.reach != 0)};
 }
 
 std::uint32_t Vocabulary::find(std::size_t block, const SelectedTerm& term) const {

@@ -53,6 +53,9 @@ class Vocabulary {
   std::size_t size() const { return first_extra_ + extra_names_.size(); }
   Description describe(std::uint32_t feature) const;
 
+  /// Null for an extra feature.
+  const Group* group_of(std::uint32_t feature) const;
+
   /// The number of the term's feature in the given block, or `not_found`.
   std::uint32_t find(std::size_t block, const SelectedTerm& term) const;
 

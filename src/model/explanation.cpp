@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "model/fragments.h"
 
 namespace fstore {
 
@@ -56,6 +57,7 @@ std::vector<Cause> Explanation::causes(std::uint32_t category) const {
       for (const std::uint32_t feature : rule.present) add_findings(feature, cause);
     }
   }
+  merge_fragments(model_.vocabulary(), text_, findings_, causes);
   std::ranges::stable_sort(causes, {},
                            [](const Cause& cause) { return -std::abs(cause.contribution); });
   return causes;

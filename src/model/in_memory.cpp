@@ -1,12 +1,15 @@
 #include "model/in_memory.h"
 
 #include "model/training.h"
+#include "text/language.h"
 
 namespace fstore {
 
 std::shared_ptr<Model> fit(std::span<const Text> texts, Labels labels, const FitOptions& options) {
   const std::shared_ptr<Dataset> training = dataset_of(texts, std::move(labels));
-  const Catalog catalog{[analysis = options.analysis.analysis()](const std::string& name) {
+  AnalysisOptions of_texts = options.analysis;
+  adopt_language(of_texts, texts);
+  const Catalog catalog{[analysis = of_texts.analysis()](const std::string& name) {
                           if (name != "default")
                             fail("without a store there is no analysis named '{}'", name);
                           return analysis;

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "model/default_blocks.h"
+
 namespace fstore {
 
 namespace {
@@ -15,27 +17,6 @@ constexpr Choice<Weighting> weightings[] = {{"tfidf", Weighting::tfidf},
 constexpr Choice<Assign> assignments[] = {{"fitted", Assign::fitted},
                                           {"natural", Assign::natural},
                                           {"proportional", Assign::proportional}};
-
-/// Single words, longer n-grams at a lower weight, and a separate block for the title's words.
-std::vector<BlockSpec> default_blocks(const Recipe& recipe, const Analysis& analysis,
-                                      Dataset& training) {
-  // A small collection repeats few phrases, and those few would carry their whole block's weight.
-  const float of_pairs = training.rows() < 1500 ? 0.4F : training.rows() < 5000 ? 0.6F : 0.85F;
-  std::vector<BlockSpec> blocks{{1}};
-  for (std::size_t length = 2; length <= analysis.ngrams; ++length)
-    blocks.push_back({length, length == 2 ? of_pairs : std::min(of_pairs, 0.5F)});
-  blocks.push_back({1, 0.5, Fields::title});
-
-  // Word segmentation is unreliable in Chinese and Japanese, so add character 1- and 2-grams.
-  if (analysis.tokens != Tokens::chars && !std::holds_alternative<RulesOptions>(recipe.learner) &&
-      training.corpus(analysis).is_ideographic()) {
-    blocks.push_back({.analysis = recipe.analysis, .variant = BlockSpec::Variant::chars});
-    blocks.push_back(blocks.back());
-    blocks.back().length = 2;
-    blocks.back().weight = 0.7;
-  }
-  return blocks;
-}
 
 }  // namespace
 

@@ -36,10 +36,14 @@ std::function<void(Recipe&)> with_blocks(std::vector<BlockSpec> added) {
 }
 
 /// Candidate changes to the options that the user left unset, the most promising first.
-std::vector<Change> changes_for(Recipe given, const Corpus& corpus, bool multi_label) {
+std::vector<Change> changes_for(Recipe given, const Recipe& start, const Corpus& corpus,
+                                bool multi_label) {
   const bool is_short = corpus.sequences.items.size() < 30 * corpus.rows();
   const bool blocks = !given.blocks;
   const bool letters = blocks && !corpus.is_ideographic();  // CJK has characters by default
+  const bool has_subwords = std::ranges::any_of(start.blocks.value(), [](const BlockSpec& block) {
+    return block.variant == BlockSpec::Variant::subwords;
+  });
   const auto variant = [&](std::size_t length, float weight,
                            BlockSpec::Variant kind = BlockSpec::Variant::chars) {
     return BlockSpec{length, weight, Fields::both, {}, false, given.analysis, kind};
@@ -53,10 +57,12 @@ std::vector<Change> changes_for(Recipe given, const Corpus& corpus, bool multi_l
   };
   add(blocks && !is_short,
       {"the first 60 words", with_blocks({{1, 0.7, Fields::both, {60}}}), unless_worse});
-  add(letters, {"character 4-grams", with_blocks({variant(4, 1)}), unless_worse});
+  add(letters, {"character 4-grams", with_blocks({variant(4, 1)}),
+                has_subwords ? above_noise : unless_worse});
   add(letters && is_short,
       {"pairs of words apart", with_blocks({{2, 1.2, Fields::both, {100, 30}}}), unless_worse});
-  add(letters && is_short,
+  add(letters && is_short && has_subwords, {"character 2-grams", with_blocks({variant(2, 0.5)})});
+  add(letters && is_short && !has_subwords,
       {"character 2- and 3-grams", with_blocks({variant(2, 0.5), variant(3, 0.5)}), unless_worse});
   add(!svm(given).cost, {"a higher cost", cost_times(2)});
   add(blocks, {"heavier pairs", with_blocks({{2, 1.2}})});
@@ -148,7 +154,7 @@ Tuned choose_recipe(const Recipe& recipe, const TuneOptions& options,
     throw OptionError("tune", "chooses the features itself, so it takes no feature set or view");
   require_two_categories(*training);
   const Corpus& corpus = training->corpus(catalog.analysis(recipe.analysis));
-  std::vector<Change> changes = changes_for(recipe, corpus, !training->labels.single());
+  std::vector<Change> changes = changes_for(recipe, start, corpus, !training->labels.single());
   changes.resize(std::min(changes.size(), options.budget.value_or(16) - 1));
 
   constexpr std::size_t large = 500'000;  // stems

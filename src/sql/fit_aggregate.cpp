@@ -1,12 +1,12 @@
 // fs_fit: an aggregate that fits a model on the rows of any table.
 
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "model/bytes.h"
 #include "model/in_memory.h"
 #include "sql/functions.h"
-#include "text/unicode.h"
+#include "text/language.h"
+#include "text/spellings.h"
 
 namespace fstore {
 
@@ -33,14 +33,9 @@ class FitAggregate : public Aggregate {
     const std::string_view json = row.text_or(2, "{}");
     if (!options_) options_.emplace(json, options_from(json));
     if (options_->first != json) fail("expected the same options in every row");
-    // Labels are read as `ingest` reads them: | separates several, and letter case does not count.
-    const AnalysisOptions& analysis = options_->second.analysis;
-    const Casing casing = analysis.casing.value_or(casing_of(analysis.language));
     std::vector<std::string> own;
     for (const std::string_view label : split(row.text(1), "|")) {
-      if (!trim(label).empty())
-        own.push_back(
-            spellings_.try_emplace(fold_case(trim(label), casing), trim(label)).first->second);
+      if (!trim(label).empty()) own.emplace_back(label);
     }
     if (own.empty()) return;
     texts_.emplace_back(row.text(0));
@@ -52,12 +47,19 @@ class FitAggregate : public Aggregate {
     texts.reserve(texts_.size());
     for (const std::string& text : texts_) texts.push_back({"", text});
     if (texts.empty()) return {};
-    return to_bytes(*fit(texts, Labels::of(labels_), options_.value().second));
+    FitOptions options = options_.value().second;
+    adopt_language(options.analysis, texts);
+    // As in `ingest`, the letter case of labels does not count.
+    CategorySpellings spellings(options.analysis.completed().casing.value());
+    std::vector<std::vector<std::string>> labels = labels_;
+    for (std::vector<std::string>& own : labels) {
+      for (std::string& label : own) label = spellings.spelling(label);
+    }
+    return to_bytes(*fit(texts, Labels::of(labels), options));
   }
 
  private:
   std::optional<std::pair<std::string, FitOptions>> options_;
-  StringMap spellings_;
   std::vector<std::string> texts_;
   std::vector<std::vector<std::string>> labels_;
 };

@@ -1,6 +1,5 @@
 #include "store/categories.h"
 
-#include "base/strings.h"
 #include "store/names.h"
 
 namespace fstore {
@@ -10,20 +9,13 @@ Casing label_casing(Database db) {
   return load_analysis(db, "default").analysis.casing;
 }
 
-CategoryNames::CategoryNames(Connection& db) : casing_(label_casing(db)) {
+CategoryNames::CategoryNames(Connection& db) : CategorySpellings(label_casing(db)) {
   // One seek per category, however many labels there are.
   Statement next = db.query(
       "SELECT category FROM labels AS l WHERE category > ? AND NOT EXISTS ("
       "SELECT 1 FROM edits AS e WHERE e.document_id = l.document_id AND changed = 'labels') "
       "AND typeof(category) = 'text' ORDER BY category LIMIT 1");
   for (std::string last; next.with(last).next();) spelling(last = next.text(0));
-}
-
-std::string_view CategoryNames::spelling(std::string_view label) {
-  if (const auto known = by_label_.find(label); known != by_label_.end()) return known->second;
-  const std::string& first =
-      by_folded_.try_emplace(fold_case(trim(label), casing_), trim(label)).first->second;
-  return by_label_[std::string(label)] = first;
 }
 
 }  // namespace fstore

@@ -1,38 +1,20 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <string_view>
-
 #include "store/connection.h"
-#include "text/unicode.h"
+#include "text/spellings.h"
 
 namespace fstore {
 
 /// The case-folding rules for labels, which are those of the analysis `default`.
 Casing label_casing(Database db);
 
-/// Labels that differ only in letter case or outer spaces are one category, which keeps the
-/// spelling that the store had first.
-class CategoryNames {
+/// The spellings of a store's categories.
+class CategoryNames : public CategorySpellings {
  public:
-  explicit CategoryNames(Casing casing) : casing_(casing) {}
+  using CategorySpellings::CategorySpellings;
 
   /// Starts with the stored labels, skipping documents whose label edits await a refresh.
   explicit CategoryNames(Connection& db);
-
-  /// The category's spelling, valid for the lifetime of this object. Empty for a blank label.
-  std::string_view spelling(std::string_view label);
-
-  /// Each category's spelling, under its case-folded name.
-  const auto& by_folded() const { return by_folded_; }
-
-  std::size_t size() const { return by_folded_.size(); }
-
- private:
-  Casing casing_;
-  std::map<std::string, std::string, std::less<>> by_folded_;
-  std::map<std::string, std::string_view, std::less<>> by_label_;
 };
 
 }  // namespace fstore

@@ -93,12 +93,15 @@ std::string Analysis::settings() const {
 }
 
 Casing casing_of(std::string_view language) {
-  return is_one_of(language, "turkish tr tur") ? Casing::turkish : Casing::standard;
+  return is_one_of(fold_case(language), "turkish tr tur") ? Casing::turkish : Casing::standard;
 }
 
 OptionList AnalysisOptions::options() {
   return OptionList{
-             text_option("language", "NAME", "Language of the Snowball stemmer", language),
+             text_option("language", "NAME",
+                         "Language of the Snowball stemmer; by default English, or in a new store "
+                         "or a fit that of the texts",
+                         language),
              choice_option("stemmer", "How words become stems", stemmer, stemmings),
              text_option("stopwords", "FILE",
                          "Words to drop: none, english, or a file with one per line", stopwords)} +
@@ -106,7 +109,7 @@ OptionList AnalysisOptions::options() {
 }
 
 Analysis AnalysisOptions::analysis(const FileReader& read) const {
-  const std::string spoken = fold_case(language);
+  const std::string spoken = fold_case(language.value_or("english"));
   if (stemmer == Stemming::porter && spoken != "english")
     throw OptionError("stemmer", "porter is for English alone; use snowball for " + spoken);
   const std::string algorithm =
@@ -137,6 +140,7 @@ bool AnalysisOptions::describes(const Analysis& stored, const FileReader& read) 
 AnalysisOptions AnalysisOptions::completed() const {
   const Analysis made = analysis([](const std::string& /*name*/) { return ""; });
   AnalysisOptions all = *this;
+  all.language = language.value_or("english");
   all.casing = made.casing;
   all.symbols = made.symbols;
   all.normalizes = made.normalizes;

@@ -43,7 +43,7 @@ struct Analysis {
   bool operator==(const Analysis&) const = default;
 };
 
-/// The casing rules of a language, given its Snowball name.
+/// The casing rules of a language, given its Snowball name in any letter case.
 Casing casing_of(std::string_view language);
 
 /// Gives the content of a named file, or throws.
@@ -53,7 +53,7 @@ using FileReader = std::function<std::string(const std::string& name)>;
 struct AnalysisOptions {
   enum class Stemming { snowball, porter, none };
 
-  std::string language = "english";
+  std::optional<std::string> language;  // English, unless `adopt_language` finds another
   Stemming stemmer = Stemming::snowball;
   std::string stopwords = "none";  // "none", "english", or the name of a file
   Tokens tokens = Tokens::words;

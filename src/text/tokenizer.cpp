@@ -43,7 +43,7 @@ void Tokenizer::tokenize(std::string_view text, std::vector<Token>& tokens) {
         add(std::string_view(word).substr(begin, end - begin));
       }
     }
-    add("_");  // the end of a word
+    add(end_of_word);
   }
 }
 

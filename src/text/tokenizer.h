@@ -18,6 +18,9 @@ struct Token {
   bool operator==(const Token&) const = default;
 };
 
+/// The token that follows each word with `Tokens::chars`. Its place is that of the word.
+constexpr std::string_view end_of_word = "_";
+
 /// The byte range from the start of the first token to the end of the last.
 inline Place span_of(std::span<const Token> tokens) {
   return {tokens.front().place.begin, tokens.back().place.end};

@@ -55,8 +55,8 @@ Kind kind_of(int point, bool normalizes) {
 }
 
 /// The end of the word whose first character, of kind `last`, ends at `end`.
-std::size_t end_of_word(std::string_view text, std::size_t end, Kind last, bool letters_only,
-                        bool normalizes) {
+std::size_t find_word_end(std::string_view text, std::size_t end, Kind last, bool letters_only,
+                          bool normalizes) {
   while (end < text.size()) {
     if (last == Kind::letter && is_ascii_letter(text[end])) {
       ++end;
@@ -143,7 +143,7 @@ const std::vector<Place>& WordFinder::find(std::string_view text) {
     }
     const bool is_letter = kind == Kind::letter || kind == Kind::unspaced;
     if (!is_letter && (letters_only || (kind != Kind::digit && kind != Kind::sign))) continue;
-    if (kind != Kind::sign) at = end_of_word(text, at, kind, letters_only, normalizes_);
+    if (kind != Kind::sign) at = find_word_end(text, at, kind, letters_only, normalizes_);
     if (keeps_symbols_ && kind == Kind::letter && at == begin + 1) {
       at += name_suffix_length(text.substr(at));
     }

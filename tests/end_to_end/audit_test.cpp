@@ -135,6 +135,7 @@ TEST_CASE("audit lists its findings while another writer holds the store") {
   const Outcome audit =
       here.ok("sqlite3 s.db 'BEGIN IMMEDIATE' '.shell fstore audit s.db --kind labels --json'");
   CHECK(contains(audit.err, "will not keep"));
-  CHECK(audit.rows().size() == 10);
   CHECK(here.plain_sql("s.db", "SELECT count(*) FROM audits") == "0");
+  CHECK_FALSE(audit.rows().empty());
+  CHECK(audit.rows().size() == here.rows("audit s.db --kind labels").size());
 }

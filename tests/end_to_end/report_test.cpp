@@ -57,7 +57,8 @@ TEST_CASE("the report grows with the store, from no model to an audited one") {
   CHECK(contains(page, "<bdi>lean</bdi>"));
   CHECK_FALSE(contains(page, "Calibration"));
 
-  here.ok("fstore train s.db && fstore audit s.db");
+  // From three words a text, the model makes a mistake to show.
+  here.ok("fstore train s.db --blocks text:1^3 && fstore audit s.db");
   page = report_of(here);
   const std::string f1 = here.plain_sql(
       "s.db", "SELECT printf('%.3f', micro_f1) FROM metrics WHERE model = 'default'");

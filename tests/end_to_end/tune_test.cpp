@@ -65,7 +65,7 @@ TEST_CASE("a fold is scored without the terms that only its own documents make c
   here.write("d.csv", csv);
   here.ok("fstore ingest s.db d.csv");
   const auto validated = [&](const std::string& least) {
-    here.ok("fstore train s.db --tune --budget 1 --min-documents " + least);
+    here.ok("fstore train s.db --tune --budget 1 --blocks text:1 --min-documents " + least);
     return std::stod(
         here.plain_sql("s.db", "SELECT search ->> '$[0].micro_f1' FROM runs WHERE kind = 'model'"));
   };
@@ -111,7 +111,7 @@ TEST_CASE("a model with every kind of block and adjustment scores a text as it d
 
 TEST_CASE("pairs weigh less where there are few training documents") {
   for (const auto& [documents, weight] :
-       {std::pair{200U, "0.4"}, {2400U, "0.6"}, {7000U, "0.85"}}) {
+       {std::pair{200U, "0.3"}, {2400U, "0.56"}, {8000U, "0.85"}}) {
     const SyntheticStore here({.documents = documents});
     here.ok("fstore train s.db --learner rocchio");
     CHECK(here.ask("SELECT options ->> 'blocks' FROM runs WHERE kind = 'model'") ==

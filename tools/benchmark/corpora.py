@@ -55,7 +55,7 @@ class Corpora:
     def get(self, name: str) -> Corpus:
         path = self.work / f"{name}.csv"
         if not path.exists():
-            data = self.unpack(ARCHIVES[name]).parent
+            data = self.unpack(ARCHIVES.get(name, name)).parent
             # Written elsewhere first, so that an interrupted run leaves no half of a corpus.
             run(sys.executable, self.shared / "peers" / "corpora.py", data, data, name)
             (data / path.name).rename(path)

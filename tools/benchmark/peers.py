@@ -34,6 +34,9 @@ class Peers:
     def sklearn(self, corpus: Corpus) -> Run:
         return run(self.python(), self._job("sklearn"), "train", corpus.path)
 
+    def sklearn_strong(self, corpus: Corpus) -> Run:
+        return run(self.python(), self._job("sklearn_strong"), corpus.path)
+
     def fasttext(self, corpus: Corpus) -> Run:
         return run(sys.executable, self._job("fasttext"), corpus.path)
 
