@@ -63,3 +63,19 @@ CREATE TRIGGER fstore_embedded_text_changed AFTER INSERT ON edits WHEN NEW.chang
   -- A text can be largely recovered from its vector, so the vector does not wait for a command.
   DELETE FROM document_vectors WHERE document_id = NEW.document_id;
 END;
+
+CREATE TRIGGER fstore_grouped_text_deleted AFTER DELETE ON documents BEGIN
+  -- A group's phrases may come from any of its texts, so the whole group goes.
+  DELETE FROM drift_run_groups
+  WHERE id IN (SELECT group_id FROM drift_run_texts WHERE copy_hash = OLD.copy_hash);
+END;
+
+CREATE TRIGGER fstore_grouped_text_changed AFTER UPDATE OF title, text ON documents
+WHEN NEW.title IS NOT OLD.title OR NEW.text IS NOT OLD.text BEGIN
+  DELETE FROM drift_run_groups
+  WHERE id IN (SELECT group_id FROM drift_run_texts WHERE copy_hash = OLD.copy_hash);
+END;
+
+CREATE TRIGGER fstore_drift_group_deleted AFTER DELETE ON drift_run_groups BEGIN
+  DELETE FROM drift_run_texts WHERE group_id = OLD.id;
+END;

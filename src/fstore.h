@@ -11,6 +11,7 @@
 // A store, and one function for each thing that can be done with it.
 #include "api/audit/audit.h"
 #include "api/check/check.h"
+#include "api/drift.h"
 #include "api/embed.h"
 #include "api/evaluate.h"
 #include "api/experiment/run.h"

@@ -4,6 +4,7 @@
 
 #include "api/experiment/stored.h"
 #include "api/forget.h"
+#include "store/drifts.h"
 #include "store/feature_sets.h"
 #include "store/slices.h"
 
@@ -46,6 +47,7 @@ std::vector<Removed> remove_named(Connection& db, const RemoveOptions& options) 
   std::vector<Removed> removed;
   const auto erase = [&](const NamedKind& kind, const std::string& name) {
     delete_with_run(db, kind, name);
+    if (kind == model_kind) delete_drift_checks(db, name);
     removed.push_back({kind.noun, name});
   };
   if (options.experiment) {

@@ -39,7 +39,7 @@ int run(const Command& command) {
   const bool held_back = settings.access != Access::read;
   Table result;
   std::vector<std::string> notes;
-  bool found_fault = false;
+  int status = 0;
   Monitor monitor{[&](const std::string& note) { held_back ? notes.push_back(note) : say(note); }};
   if (isatty(STDERR_FILENO) != 0) monitor.progress = show_progress;
   monitor.threads = common.threads.value_or(0);
@@ -49,12 +49,12 @@ int run(const Command& command) {
     call.for_reading = format_of(common) == Format::table;
     verb.run(call);
     store.commit();
-    found_fault = call.found_fault;
+    status = call.found_fault ? 1 : call.found_drift ? 3 : 0;
   });
   for (const std::string& note : notes) say(note);
   if (!result.columns.empty()) result.send_to(*printer);
   printer->finish();
-  return found_fault ? 1 : 0;
+  return status;
 }
 
 }  // namespace

@@ -75,6 +75,32 @@ Interval wilson_interval(double share, double trials) {
           std::min(1.0, (centre + reach) / (trials + z * z))};
 }
 
+double fisher_exact(double a, double of_a, double b, double of_b) {
+  const auto log_choose = [](double n, double k) {
+    return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
+  };
+  const double all = log_choose(of_a + of_b, a + b);
+  double tail = 0;
+  for (std::int64_t more = 0; more <= std::min(b, of_a - a); ++more)
+    tail += std::exp(log_choose(of_a, a + more) + log_choose(of_b, b - more) - all);
+  return std::min(tail, 1.0);
+}
+
+double RankTest::p(double at_most) const {
+  return std::erfc((correlation - at_most) / error / std::sqrt(2.0)) / 2;
+}
+
+RankTest rank_sum_test(std::vector<double> x, std::span<const double> y) {
+  std::ranges::sort(x);
+  double balance = 0;
+  for (const double value : y) {
+    balance += x.end() - std::ranges::upper_bound(x, value);
+    balance -= std::ranges::lower_bound(x, value) - x.begin();
+  }
+  const double pairs = static_cast<double>(x.size()) * y.size();
+  return {balance / pairs, std::sqrt((x.size() + y.size() + 1) / (3 * pairs))};
+}
+
 F1Difference test_f1_difference(const Ragged<std::uint32_t>& x, const Ragged<std::uint32_t>& y,
                                 const Labels& truth, Average average, std::uint64_t seed) {
   constexpr std::size_t samples = 2000;

@@ -30,6 +30,23 @@ struct Interval {
 /// The 95% confidence interval of a proportion (Wilson, 1927).
 Interval wilson_interval(double share, double trials);
 
+/// Fisher's one-tailed exact test: the chance that `a` or more of the a + b hits would fall among
+/// the `of_a` trials, if those had the same rate as the `of_b` trials.
+double fisher_exact(double a, double of_a, double b, double of_b);
+
+/// The Mann–Whitney test that x tends to be greater than y, by its normal approximation. Ties make
+/// it conservative.
+struct RankTest {
+  double correlation;  // rank-biserial: P(x > y) − P(x < y)
+  double error;        // its standard error if x and y are alike
+
+  /// The chance of so high a correlation if the true one were `at_most`.
+  double p(double at_most = 0) const;
+};
+
+/// Neither list may be empty.
+RankTest rank_sum_test(std::vector<double> x, std::span<const double> y);
+
 enum class Average { micro, macro };
 
 /// The uncertainty of F1(x) − F1(y), measured on the same documents.

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "store/runs.h"
+#include "store/table_rows.h"
 
 namespace fstore {
 
@@ -53,33 +54,15 @@ Table category_figures(const Evaluation& evaluation) {
   return table;
 }
 
-void insert_into(Connection& db, std::string_view name, const Table& table) {
-  Statement insert =
-      db.query(fmt::format("INSERT INTO {} ({}) VALUES ({})", name, join(table.columns, ", "),
-                           join(std::vector<std::string_view>(table.columns.size(), "?"), ", ")));
-  for (const Row& row : table.rows) {
-    insert.reset();
-    for (std::size_t i = 0; i < row.size(); ++i) insert.bind_value(i + 1, row[i]);
-    insert.run();
-  }
-}
-
-/// Whether `SELECT ... FROM source`, with `id` as its parameter, returns exactly `table`.
-bool holds(Connection& db, std::string_view source, std::int64_t id, const Table& table) {
-  Table stored;
-  db.query(fmt::format("SELECT {} FROM {}", join(table.columns, ", "), source), id).send_to(stored);
-  return stored.rows == table.rows;
-}
-
 }  // namespace
 
 void save_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation) {
   db.run("DELETE FROM evaluations WHERE model_id = ? AND split = ?", model_id, evaluation.split);
-  insert_into(db, "evaluations",
+  insert_rows(db, "evaluations",
               figures(evaluation)
                   .led_by("data_digest", digest_text(evaluation.data_digest))
                   .led_by("model_id", model_id));
-  insert_into(db, "category_evaluations",
+  insert_rows(db, "category_evaluations",
               category_figures(evaluation).led_by("evaluation_id", db.getLastInsertRowid()));
 }
 
@@ -87,9 +70,9 @@ bool holds_evaluation(Connection& db, std::int64_t model_id, const Evaluation& e
   const auto id = db.integer(
       "SELECT id FROM evaluations WHERE (model_id, split, data_digest, stale) = (?, ?, ?, 0)",
       model_id, evaluation.split, digest_text(evaluation.data_digest));
-  return id && holds(db, "evaluations WHERE id = ?", *id, figures(evaluation)) &&
-         holds(db, "category_evaluations WHERE evaluation_id = ? ORDER BY category", *id,
-               category_figures(evaluation));
+  return id && holds_rows(db, "evaluations WHERE id = ?", *id, figures(evaluation)) &&
+         holds_rows(db, "category_evaluations WHERE evaluation_id = ? ORDER BY category", *id,
+                    category_figures(evaluation));
 }
 
 std::optional<Evaluation> load_evaluation(Connection& db, std::string_view model,

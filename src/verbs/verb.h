@@ -18,6 +18,7 @@ struct Invocation {
   RowSink& rows;
   bool for_reading = false;  // a person will read the rows, so a summary is better
   bool found_fault = false;  // set by the verb to make the command fail after printing the rows
+  bool found_drift = false;  // no failure, but the command has an exit status for it
 };
 
 struct Verb {
@@ -60,6 +61,7 @@ std::vector<Verb> ingest_verbs();
 std::vector<Verb> term_verbs();
 std::vector<Verb> model_verbs();
 std::vector<Verb> predict_verbs();
+std::vector<Verb> drift_verbs();
 std::vector<Verb> embedding_verbs();
 std::vector<Verb> experiment_verbs();
 std::vector<Verb> store_verbs();

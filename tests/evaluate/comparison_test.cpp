@@ -94,3 +94,17 @@ TEST_CASE("folds share out every category and keep copies together") {
   CHECK(seen == all_rows(600));
   CHECK(stratified_folds(labels, groups, 5, 1) != folds);
 }
+
+TEST_CASE("Fisher's exact test sums the hypergeometric tail") {
+  // Of the C(8, 4) = 70 ways to place four hits, 16 put three in the first four trials, and 1 all.
+  CHECK(fisher_exact(3, 4, 1, 4) == doctest::Approx(17.0 / 70));
+  CHECK(fisher_exact(0, 10, 5, 20) == doctest::Approx(1));
+}
+
+TEST_CASE("the rank-sum test counts the pairs that each side wins") {
+  const RankTest test = rank_sum_test({5, 3, 4, 9}, std::vector<double>{1, 4, 2});
+  CHECK(test.correlation == doctest::Approx((10.0 - 1) / 12));
+  // U is 10.5, with a mean of 6 and a variance of 4 · 3 · 8 / 12.
+  CHECK(test.p() == doctest::Approx(std::erfc(4.5 / std::sqrt(8.0) / std::sqrt(2.0)) / 2));
+  CHECK(test.p(test.correlation) == doctest::Approx(0.5));
+}

@@ -33,8 +33,10 @@ class Run:
         return float((parsed[0] if isinstance(parsed, list) else parsed)[key])
 
 
-def run(*command: Word, text: str = "", keep_output: bool = True) -> Run:
+def run(*command: Word, text: str = "", keep_output: bool = True, also_fine: int = 0) -> Run:
     """Times a whole process, with `text` as its standard input. Raises if it fails.
+
+    `also_fine` is an exit status, beside 0, that is no failure.
 
     Peak memory is that of the largest process in its tree. Linux starts a child's peak at its
     parent's, so this program must stay small: leave large outputs unread, and stream corpora.
@@ -53,7 +55,7 @@ def run(*command: Word, text: str = "", keep_output: bool = True) -> Run:
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+        if child.returncode not in (0, also_fine):
             errors.seek(0)
             message = errors.read().decode(errors="replace").strip()
             raise BenchmarkError(f"{words[0]} ended with status {child.returncode}: {message}")
