@@ -14,10 +14,18 @@ namespace {
 
 constexpr std::size_t smallest_group = 5;
 constexpr std::size_t most_seeds = 40;
-constexpr double seed_level = 0.05;
-constexpr double least_excess = 3;        // of the batch over the reference, at a group's edge
-constexpr double least_poor_share = 0.7;  // half of a known category's texts fit poorly
+constexpr double seed_level = 0.01;
+constexpr double least_excess = 3;         // of the batch over the reference, at a group's edge
+constexpr double least_poor_share = 0.7;   // half of a known category's texts fit poorly
+constexpr double least_core_excess = 15;   // the same among the nearer half of its texts
+constexpr double least_similarity = 0.25;  // as a share of the members' median
 constexpr int refinements = 5;
+
+double median_of(const std::vector<double>& values, Indices rows) {
+  if (rows.empty()) return 0;
+  std::ranges::sort(rows, {}, [&](std::uint32_t row) { return values[row]; });
+  return values[rows[rows.size() / 2]];
+}
 
 class GroupFinder {
  public:
@@ -48,8 +56,7 @@ class GroupFinder {
                                                 terms_[term].poor_in_reference, reference_rows_);
       if (p > seed_level) break;
       Indices rows = grow(term);
-      const std::size_t poor = std::ranges::count_if(rows, [&](auto row) { return poor_[row]; });
-      if (poor < smallest_group || poor < least_poor_share * rows.size()) continue;
+      if (!is_new_topic(rows)) continue;
       for (const std::uint32_t row : rows) take(row);
       groups.push_back({std::move(rows), p});
     }
@@ -108,7 +115,8 @@ class GroupFinder {
   Indices nearest(const Indices& members) const {
     const std::vector<double> similarity = similarities(members);
     Indices rows = all_rows(vectors_.size());
-    std::erase_if(rows, [&](std::uint32_t row) { return taken_[row] || similarity[row] <= 0; });
+    const double floor = least_similarity * median_of(similarity, members);
+    std::erase_if(rows, [&](std::uint32_t row) { return taken_[row] || similarity[row] <= floor; });
     std::ranges::stable_sort(rows, std::greater(), [&](auto row) { return similarity[row]; });
     double excess = 0;
     double highest = 0;
@@ -128,10 +136,24 @@ class GroupFinder {
   Indices grow(std::uint32_t seed) const {
     Indices members = all_rows(batch_rows_);
     std::erase_if(members, [&](std::uint32_t row) {
-      return taken_[row] || !std::ranges::binary_search(vectors_[row], seed, {}, &Entry::column);
+      return taken_[row] || !poor_[row] ||
+             !std::ranges::binary_search(vectors_[row], seed, {}, &Entry::column);
     });
     for (int round = 0; round < refinements; ++round) members = nearest(members);
     return members;
+  }
+
+  /// A known category that has grown also has an excess of poorly fitting texts. But it has well
+  /// fitting ones too, and the reference has poorly fitting ones at its very centre.
+  bool is_new_topic(const Indices& members) const {
+    const std::size_t poor = std::ranges::count_if(members, [&](auto row) { return poor_[row]; });
+    if (poor < smallest_group || poor < least_poor_share * members.size()) return false;
+    const std::vector<double> similarity = similarities(members);
+    const double median = median_of(similarity, members);
+    double known = 0;
+    for (std::size_t row = batch_rows_; row < similarity.size(); ++row)
+      known += poor_[row] && similarity[row] >= median ? 1 : 0;
+    return least_core_excess * known / reference_rows_ <= members.size() / 2.0 / batch_rows_;
   }
 
   std::size_t batch_rows_;

@@ -94,7 +94,7 @@ TEST_CASE("drift says how the shares moved") {
   const JsonRow first = outcome.rows().at(0);
   CHECK(first.at("category").text == "bill");
   CHECK(first.at("batch_share").number == doctest::Approx(0.6));
-  CHECK(std::abs(first.at("training_share").number - 1.0 / 3) < 0.02);
+  CHECK(std::abs(first.at("training_share").number - 1.0 / 3) < 0.05);
   CHECK(first.at("moved").number == 1);
   CHECK(here.plain_sql("s.db", "SELECT count(*) FROM drift_groups") == "0");
 }

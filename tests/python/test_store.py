@@ -71,6 +71,13 @@ def test_methods_return_the_rows_of_the_command(store):
     assert store.check().empty
 
 
+def test_drift_is_a_result_and_no_exception(store):
+    jobs = pd.DataFrame({"text": [f"Vacancy {'x' * n} hiring cooks" for n in range(1, 41)]})
+    assert store.drift(jobs).drift[0] == 1
+    assert store.drift(jobs, groups=True).texts[0] == 40
+    assert store.drift(split="test").drift[0] == 0
+
+
 def test_run_gives_each_table_by_name(store):
     Path("e.toml").write_text(
         '[[table]]\nname = "one"\ntitle = "One"\nquery = "SELECT 1 AS a"\n'
