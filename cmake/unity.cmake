@@ -3,7 +3,7 @@
 
 # The extension links these files of store/, and must not link the others, which call SQLite directly.
 set(shared_with_extension
-    "/store/(corpus_loader|datasets|embeddings|file_columns|format|jsonb|models|names|packed|session|sql_text|text_batch|wordings)\\.cpp$")
+    "/store/(corpus_loader|datasets|dates|embeddings|file_columns|format|jsonb|models|names|packed|session|sql_text|text_batch|wordings)\\.cpp$")
 
 # These define macros that would change the meaning of the files after them.
 set(compiled_alone "/(store/database|base/hash)\\.cpp$")

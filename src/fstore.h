@@ -27,3 +27,4 @@
 #include "api/select.h"
 #include "api/sql.h"
 #include "api/train.h"
+#include "api/trend.h"

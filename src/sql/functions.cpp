@@ -18,6 +18,7 @@ std::shared_ptr<Session> define_functions(Database db) {
   define_novelty_tables(registry);
   define_conditional_tables(registry);
   define_text_functions(registry);
+  define_date_functions(registry);
   define_model_functions(registry);
   define_fit_aggregate(registry);
   define_embedding_functions(registry);

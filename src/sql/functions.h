@@ -20,6 +20,7 @@ void define_contingency_tables(Registry& registry);
 void define_novelty_tables(Registry& registry);
 void define_conditional_tables(Registry& registry);
 void define_text_functions(Registry& registry);
+void define_date_functions(Registry& registry);
 void define_model_functions(Registry& registry);
 void define_fit_aggregate(Registry& registry);
 void define_embedding_functions(Registry& registry);

@@ -17,13 +17,6 @@ ColumnList ingested_columns(Database db) {
   return format_of(db) == 1 ? ColumnList() : db.texts("SELECT name FROM meta_columns");
 }
 
-/// This reads every document, to find the columns that were added with plain SQL too.
-ColumnList columns_in_documents(Database db) {
-  return db.texts(
-      "SELECT DISTINCT cell.key FROM documents, json_each(iif(json_valid(meta), meta, NULL)) AS "
-      "cell WHERE typeof(cell.key) = 'text' ORDER BY 1");
-}
-
 std::optional<std::string> column_among(const ColumnList& columns, std::string_view name) {
   auto found = std::ranges::find(columns, name);
   if (found == columns.end()) {
@@ -35,7 +28,7 @@ std::optional<std::string> column_among(const ColumnList& columns, std::string_v
 
 std::optional<std::string> find_file_column(Database db, std::string_view name) {
   const auto ingested = column_among(ingested_columns(db), name);
-  return ingested ? ingested : column_among(columns_in_documents(db), name);
+  return ingested ? ingested : column_among(file_columns(db), name);
 }
 
 /// The column that the labels were read from is not in `meta`, but users still know it by name.
@@ -46,12 +39,18 @@ bool means_label(Database db, std::string_view name) {
 }
 
 std::string columns_on_offer(Database db) {
-  const ColumnList columns = columns_in_documents(db);
+  const ColumnList columns = file_columns(db);
   return columns.empty() ? "the files had no other column"
                          : "the files' other columns are " + some_of(columns, 30);
 }
 
 }  // namespace
+
+ColumnList file_columns(Database db) {
+  return db.texts(
+      "SELECT DISTINCT cell.key FROM documents, json_each(iif(json_valid(meta), meta, NULL)) AS "
+      "cell WHERE typeof(cell.key) = 'text' ORDER BY 1");
+}
 
 void refuse_ambiguous_names(Database db, std::string_view expression) {
   const ColumnList shared = db.texts(

@@ -23,6 +23,9 @@ void refuse_ambiguous_names(Database db, std::string_view expression);
 /// name, or else the plain name of a file's column, which then needs no quotes.
 Query values_of(Database db, std::string_view given);
 
+/// The files' columns, with any that were added by plain SQL. This reads every document.
+std::vector<std::string> file_columns(Database db);
+
 /// The name of a file's column as the store spells it. Throws, listing the columns, if there is
 /// none.
 std::string file_column_named(Database db, std::string_view name);

@@ -44,6 +44,18 @@ void require_recurring_values(const ColumnLabels& values, const std::string& tar
       counted(values.ids.size(), "document"));
 }
 
+/// A category keeps the spelling that a stored model has, even if the document that gave it is
+/// gone.
+std::vector<std::string> with_spellings_of_models(Connection& db, const std::string& target,
+                                                  std::vector<std::string> spellings) {
+  Statement known = db.query(
+      "SELECT category FROM model_slices CROSS JOIN model_categories USING (model_id) "
+      "WHERE target = ? COLLATE NOCASE ORDER BY model_id",
+      target);
+  while (known.next()) spellings.emplace_back(known.text(0));
+  return spellings;
+}
+
 /// The split of each set of copies, by `copy_hash`. These are the rules of `settle_newcomers`.
 boost::unordered_flat_map<std::int64_t, std::string> splits_of_copies(Connection& db) {
   boost::unordered_flat_map<std::int64_t, std::string> splits;
@@ -107,7 +119,8 @@ SliceRows read_slice(Connection& db, const Slice& slice,
   boost::unordered_flat_map<std::int64_t, std::string> copy_splits;
   if (slice.target) {
     for_option("target", [&] {
-      values = read_as_labels(db, *slice.target, spellings);
+      values =
+          read_as_labels(db, *slice.target, with_spellings_of_models(db, *slice.target, spellings));
       require_recurring_values(values, *slice.target);
     });
     copy_splits = splits_of_copies(db);

@@ -2,6 +2,7 @@
 
 #include "api/select.h"
 #include "api/sql.h"
+#include "api/trend.h"
 #include "verbs/verb.h"
 
 namespace fstore {
@@ -22,6 +23,16 @@ void run_top(Invocation& call, const TopOptions& options) {
     if (!top.lean_for.empty()) row.emplace_back(std::string(top.lean_for[i] ? "for" : "against"));
     if (options.ranking.per_category) row.insert(row.begin(), or_null(term.category));
     call.rows.add(std::move(row));
+  }
+}
+
+void run_trend(Invocation& call, const TrendOptions& options) {
+  const Trend found = trend(call.store, call.arguments, options);
+  call.rows.begin(
+      {"period", call.arguments.empty() ? "category" : "term", "count", "documents", "share"});
+  for (const auto& [period, documents, counts] : found.points) {
+    for (std::size_t i = 0; i < counts.size(); ++i)
+      call.rows.add({period, found.series[i], counts[i], documents, ratio(counts[i], documents)});
   }
 }
 
@@ -68,6 +79,11 @@ std::vector<Verb> term_verbs() {
           run_top,
           {"top", "List the words and phrases that best tell the categories apart (20 by default)",
            "fstore top news.db --category grain --by chi2"}),
+      make_verb(run_trend,
+                {"trend",
+                 "Show the share of a term, or of each category, by day, week or month",
+                 "fstore trend news.db \"interest rates\" --by week",
+                 {{"TERM", "Words or phrases; by default the categories", false, true}}}),
       make_verb(
           run_analysis,
           {"analysis",
