@@ -13,8 +13,8 @@ namespace {
 
 /// Tickets with a mood as their label, which every fourth lacks, and a reason, which every fifth
 /// lacks. Each follows a word of the text, though not always.
-std::string tickets_csv(std::string_view label_header = "label",
-                        std::string_view reason_header = "Reason") {
+std::string complaints_csv(std::string_view label_header = "label",
+                           std::string_view reason_header = "Reason") {
   constexpr std::array moods{"angry", "glad"};
   constexpr std::array reasons{"late", "lost", "rude"};
   constexpr std::array airlines{"United", "Delta", "delta ", ""};
@@ -33,8 +33,8 @@ std::string tickets_csv(std::string_view label_header = "label",
   return csv;
 }
 
-struct Tickets : Workspace {
-  Tickets() { ok("fstore ingest s.db - --label label", tickets_csv()); }
+struct Complaints : Workspace {
+  Complaints() { ok("fstore ingest s.db - --label label", complaints_csv()); }
 
   std::string ask(const std::string& query) const { return plain_sql("s.db", query); }
   void edit(const std::string& query) const { ok("fstore sql s.db " + shell_word(query)); }
@@ -53,8 +53,8 @@ std::string cells_under(const std::vector<JsonRow>& rows, const std::string& nam
 }  // namespace
 
 TEST_CASE("a target gives what a store with that column as its label gives") {
-  const Tickets here;
-  here.ok("fstore ingest other.db - --label label", tickets_csv("mood", "label"));
+  const Complaints here;
+  here.ok("fstore ingest other.db - --label label", complaints_csv("mood", "label"));
   const auto both = [&](const std::string& verb, const std::string& rest) {
     CAPTURE(verb);
     CHECK(here.out(fmt::format("{} s.db {} --target reason --csv", verb, rest)) ==
@@ -70,8 +70,8 @@ TEST_CASE("a target gives what a store with that column as its label gives") {
        {"eval {} --per-category", "eval {} --confusions", "eval {} --folds 3",
         "eval {} --group airline", "predict {} --split test", "predict {} --split unlabelled",
         "export {} --format libsvm --split test", "sql {} worst_mistakes", "sql {} coverage",
-        "sql {} 'SELECT * FROM confusions'", "sql {} 'SELECT * FROM model_labels'"}) {
-    CAPTURE(command);
+        "sql {} 'SELECT * FROM confusions'", "sql {} 'SELECT * FROM model_labels ORDER BY 2'"}) {
+    INFO(std::string(command));
     const std::string own = here.out(fmt::format(fmt::runtime(command), "s.db"));
     CHECK(own.size() > 60);
     CHECK(own == here.out(fmt::format(fmt::runtime(command), "other.db")));
@@ -82,7 +82,7 @@ TEST_CASE("a target gives what a store with that column as its label gives") {
 }
 
 TEST_CASE("a condition gives what a store of only those documents gives") {
-  const Tickets here;
+  const Complaints here;
   here.ok("cp s.db other.db && fstore remove other.db --where 'stars <= 4'");
   CHECK(here.out("top s.db --where 'stars > 4'") == here.out("top other.db"));
   CHECK(here.out("train s.db --where 'stars > 4' --csv") == here.out("train other.db --csv"));
@@ -103,7 +103,7 @@ TEST_CASE("a condition gives what a store of only those documents gives") {
 }
 
 TEST_CASE("each group's figures are those of its documents alone") {
-  const Tickets here;
+  const Complaints here;
   here.out("train s.db");
   const auto groups = here.rows("eval s.db --group AIRLINE");
   REQUIRE(groups.size() == 3);
@@ -123,7 +123,7 @@ TEST_CASE("each group's figures are those of its documents alone") {
 }
 
 TEST_CASE("a run goes stale exactly when its own rows change") {
-  const Tickets here;
+  const Complaints here;
   here.out("train s.db --name why --target reason");
   here.out("train s.db --name united --where \"airline = 'United'\"");
   here.out("select s.db terms --target reason");
@@ -223,11 +223,11 @@ TEST_CASE("a target's values are read as labels are") {
   CHECK(contains(here.refusal("eval s.db --group 'a b c'"), "--group"));
   CHECK(contains(here.refusal("audit s.db --kind next --target source"), "own labels"));
   CHECK(contains(here.refusal("remove s.db --where \"source <> 'chat'\""), "documents.source"));
-  CHECK(contains(Tickets().refusal("train s.db --target key"), "240 different values"));
+  CHECK(contains(Complaints().refusal("train s.db --target key"), "240 different values"));
 }
 
 TEST_CASE("cross-validation selects a set again on the set's own slice") {
-  const Tickets here;
+  const Complaints here;
   here.out("select s.db why --target reason --length 1 --limit 3");
   CHECK(here.ask("SELECT group_concat(term) FROM (SELECT term FROM features ORDER BY 1)") ==
         "late,lost,rude");
@@ -238,7 +238,7 @@ TEST_CASE("cross-validation selects a set again on the set's own slice") {
 
 TEST_CASE(
     "top counts every document on request, and gives a category the terms that speak for it") {
-  const Tickets here;
+  const Complaints here;
   const auto documents = [&](const std::string& options) {
     return here.rows("top s.db --length 1 --limit 1 " + options)[0].at("documents").text;
   };

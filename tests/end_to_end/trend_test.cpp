@@ -27,12 +27,12 @@ TEST_CASE("dates are read as people write them") {
         "1/31/25 9:30 PM", "January 31st, 2025", "Fri, 31 Jan 2025 09:30:00 GMT",
         "Fri Jan 31 09:30:00 +0000 2025", "2025年1月31日", "20250131", "20250131T093000",
         "1738315800", "1738315800000"}) {
-    CAPTURE(text);
+    INFO(std::string(text));
     CHECK(read(text) == "2025-01-31");
   }
   for (const char* text :
        {"", "1/2/2025", "2025-02-30", "2025-13-01", "v1.13.20", "May", "12345", "1/300/2025"}) {
-    CAPTURE(text);
+    INFO(std::string(text));
     CHECK(read(text) == "none");
   }
   CHECK(read("3/3/2025") == "2025-03-03");

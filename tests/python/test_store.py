@@ -166,6 +166,16 @@ def test_predictions_line_up_with_the_frame(store):
     assert store.predict([]).empty
 
 
+@pytest.mark.filterwarnings("ignore::fstore.FstoreWarning")
+def test_any_column_and_any_slice(store):
+    store.train(name="money", where="date < '2025-04'", target="label = 'billing'")
+    assert store.eval(model="money", per_category=True).category.tolist() == ["0", "1"]
+    groups = store.eval(model="money", group="label")
+    assert groups.value.tolist() == ["account", "billing", "delivery", "fault"]
+    assert store.top(all=True, category="billing").leans.eq("for").all()
+    assert store.trend("refund", by="week").documents.sum() == 240
+
+
 def test_a_report_displays_in_a_frame_of_its_own(store):
     report = store.report()
     assert "billing" in report.html
