@@ -1,7 +1,7 @@
--- Which models get curves?
--- Takes:   :model and :split
--- Returns: that model, and the best three others that have predictions
-SELECT e.model FROM metrics AS e JOIN models AS m ON m.name = e.model
-WHERE e.split = :split AND e.basis = 'model'
-  AND EXISTS (SELECT 1 FROM packed_predictions WHERE model_id = m.id)
-ORDER BY e.model <> :model, e.micro_f1 DESC, e.model LIMIT 4;
+-- Which other models can be drawn beside this one?
+-- Takes:   :model, :split, and the :digest of the texts and labels that it was scored on
+-- Returns: the best three that have weights and were scored on the same
+SELECT m.name AS model FROM evaluations AS e JOIN models AS m ON m.id = e.model_id
+WHERE e.split = :split AND e.data_digest = :digest AND e.basis = 'model'
+  AND m.layout IS NOT NULL AND m.name <> :model
+ORDER BY e.micro_f1 DESC, m.name LIMIT 3;

@@ -17,21 +17,6 @@ namespace fstore {
 
 namespace {
 
-/// Evaluates a stored model on a split. Warns if it is stale or was trained on these documents.
-Evaluation score_stored_model(Store& store, const std::string& name, const std::string& split) {
-  const Assign assign = options_of<ModelRun>(store.db(), model_kind, name).recipe.assign;
-  const std::shared_ptr<Model> model = open_model(store, name);
-  Evaluation evaluation = evaluate_split(store, *model, assign, reading::normal_split(split));
-  const auto learnt = model->training_ids().all();
-  const std::size_t seen = std::ranges::count_if(
-      evaluation.ids, [&](std::int64_t id) { return std::ranges::binary_search(learnt, id); });
-  if (seen != 0) {
-    note("the model '{}' learnt from {} of these, so the figures flatter it", name,
-         counted(seen, "document"));
-  }
-  return evaluation;
-}
-
 Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
   std::optional<Evaluation> stored = load_evaluation(db, options.model, options.stored_split());
   if (!stored || options.confusions || options.group || options.slice.any()) {
@@ -154,7 +139,7 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
 std::vector<Confusion> confusions_of(const Evaluation& evaluation) {
   const Labels& truth = evaluation.truth;
   const std::uint32_t none = truth.categories.size();
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::int64_t> counts;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Indices> rows_of;
   for (std::size_t row = 0; row < truth.rows(); ++row) {
     const auto assigned = evaluation.assigned[row];
     Indices missed;
@@ -167,16 +152,16 @@ std::vector<Confusion> confusions_of(const Evaluation& evaluation) {
     }
     if (missed.empty() != wrong.empty()) (missed.empty() ? missed : wrong).push_back(none);
     for (const std::uint32_t category : missed) {
-      for (const std::uint32_t predicted : wrong) ++counts[{category, predicted}];
+      for (const std::uint32_t predicted : wrong) rows_of[{category, predicted}].push_back(row);
     }
   }
   const auto name = [&](std::uint32_t category) {
     return category == none ? std::nullopt : std::optional(truth.categories[category]);
   };
   std::vector<Confusion> confusions;
-  confusions.reserve(counts.size());
-  for (const auto& [pair, count] : counts)
-    confusions.push_back({name(pair.first), name(pair.second), count});
+  confusions.reserve(rows_of.size());
+  for (const auto& [pair, rows] : rows_of)
+    confusions.push_back({name(pair.first), name(pair.second), std::ssize(rows), rows});
   std::ranges::stable_sort(confusions, std::greater(), &Confusion::documents);
   return confusions;
 }
@@ -220,6 +205,20 @@ std::vector<Comparison> compare(Store& store, const std::string& a, const std::s
            t_test ? std::optional(t_test->p) : std::nullopt}};
 }
 
+Evaluation score_stored_model(Store& store, const std::string& name, const std::string& split) {
+  const Assign assign = options_of<ModelRun>(store.db(), model_kind, name).recipe.assign;
+  const std::shared_ptr<Model> model = open_model(store, name);
+  Evaluation evaluation = evaluate_split(store, *model, assign, reading::normal_split(split));
+  const auto learnt = model->training_ids().all();
+  const std::size_t seen = std::ranges::count_if(
+      evaluation.ids, [&](std::int64_t id) { return std::ranges::binary_search(learnt, id); });
+  if (seen != 0) {
+    note("the model '{}' learnt from {} of these, so the figures flatter it", name,
+         counted(seen, "document"));
+  }
+  return evaluation;
+}
+
 Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
                           const std::string& split) {
   const std::shared_ptr<Dataset> documents = store.session().split(split);
@@ -241,8 +240,8 @@ void note_caveats(const Evaluation& evaluation) {
     note("these figures rest on only {}, so they say little",
          counted(evaluation.documents, "document"));
   }
-  if (evaluation.unseen_labels == 0) return;
   const auto unknown = std::span(evaluation.truth.categories).subspan(evaluation.scores.columns());
+  if (unknown.empty()) return;
   note("{} as missed, because the model has no such category: {}",
        counted(evaluation.unseen_labels, "label counts", "labels count"),
        some_of({unknown.begin(), unknown.end()}));

@@ -29,6 +29,7 @@ struct Confusion {
   std::optional<std::string> category;
   std::optional<std::string> predicted;
   std::int64_t documents;
+  Indices rows;  // of those documents in the evaluation
 };
 
 /// Sorted by count, descending.
@@ -53,6 +54,9 @@ struct Comparison {
 
 std::vector<Comparison> compare(Store& store, const std::string& a, const std::string& b,
                                 const CompareOptions& options = {});
+
+/// Evaluates a stored model on a split. Warns if it is stale or was trained on these documents.
+Evaluation score_stored_model(Store& store, const std::string& name, const std::string& split);
 
 /// Scores a split of the slice in force. Throws if the split has no label.
 Evaluation evaluate_split(Store& store, const Model& model, Assign assign,

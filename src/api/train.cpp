@@ -90,12 +90,7 @@ TrainResult train(Store& store, const TrainOptions& options) {
   Evaluation& evaluation = result.evaluation =
       has_test ? evaluate_split(store, *trained.model, recipe.assign, "test")
                : evaluate_held_out(std::move(trained), recipe.assign, training);
-  if (!has_test && evaluation.documents != 0)
-    note("there is no labelled test split, so these figures are from held-out training documents");
-  if (const std::size_t copies =
-          has_test ? count_copies(*training, *store.session().split("test")) : 0)
-    note("{} of training texts, which flatters these figures",
-         counted(copies, "test text is a copy", "test texts are copies"));
+  note_basis(evaluation, *training, *store.session().split("test"));
   if (options.all) {
     if (has_test) evaluation.basis = "held out from a fit on the training split alone";
     training = labelled_documents(store.session());
@@ -111,12 +106,23 @@ TrainResult train(Store& store, const TrainOptions& options) {
     note("the search is in runs.search; this trains the same model directly: {}",
          run_of(db, model_kind, options.name).command);
   }
-  if (recipe.abstention.any()) {
-    note("{}; the figures count a document that gets no label as missed",
-         recipe.abstention.describe(result.model->decision(), result.model->categories().size()));
-  }
+  note_abstention(*result.model);
   note_caveats(evaluation);
   return result;
+}
+
+void note_basis(const Evaluation& evaluation, const Dataset& training, const Dataset& test) {
+  if (evaluation.split == "held-out" && evaluation.documents != 0)
+    note("there is no labelled test split, so these figures are from held-out training documents");
+  if (const std::size_t copies = evaluation.split == "test" ? count_copies(training, test) : 0)
+    note("{} of training texts, which flatters these figures",
+         counted(copies, "test text is a copy", "test texts are copies"));
+}
+
+void note_abstention(const Model& model) {
+  if (!model.abstention().any()) return;
+  note("{}; the figures count a document that gets no label as missed",
+       model.abstention().describe(model.decision(), model.categories().size()));
 }
 
 Option model_name_option(std::string& name) {

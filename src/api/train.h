@@ -31,6 +31,12 @@ struct TrainResult {
 /// Fits a model on the training split, evaluates it, and stores it, replacing any of that name.
 TrainResult train(Store& store, const TrainOptions& options = {});
 
+/// Warns of figures that come from no test split, or from test texts that training also had.
+void note_basis(const Evaluation& evaluation, const Dataset& training, const Dataset& test);
+
+/// Says how the model's rule for giving no label, if it has one, affects its figures.
+void note_abstention(const Model& model);
+
 Option model_name_option(std::string& name);
 
 /// Loads a stored model, and warns if its data has changed since it was fitted.

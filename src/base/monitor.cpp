@@ -32,7 +32,7 @@ void run_monitored(const Monitor& monitor, const std::function<void()>& work) {
 
 void redirect_notes(const std::function<void(const std::string&)>& note,
                     const std::function<void()>& work) {
-  if (current == nullptr) return work();
+  if (current == nullptr) return run_monitored({}, [&] { redirect_notes(note, work); });
   const auto outer = current->monitor.note;
   const auto redirected = [&](const std::string& message) {
     const Swapped passing_on(current->monitor.note, outer);

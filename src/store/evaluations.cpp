@@ -84,15 +84,20 @@ std::optional<Evaluation> load_evaluation(Connection& db, std::string_view model
   stored.unseen_labels = row.getColumn("unseen_labels").getInt64();
   for (const auto& [name, member] : members) stored.metrics.*member = row.getColumn(name);
   Statement own = db.query(
-      "SELECT category, tp, fp, fn, positives, breakeven_hits, precision, recall, f1, breakeven "
-      "FROM category_metrics WHERE model = ? AND split = ? ORDER BY category",
+      "SELECT category, tp, fp, fn, positives, breakeven_hits, precision, recall, f1, breakeven, "
+      "category IN (SELECT category FROM models JOIN model_categories ON model_id = id "
+      "WHERE name = ?1) AS known "
+      "FROM category_metrics WHERE model = ?1 AND split = ?2 ORDER BY known DESC, category",
       model, split);
   const auto count = [&](int column) { return own.getColumn(column).getUInt(); };
+  std::size_t known = 0;
   while (own.next()) {
+    known += count(10);
     stored.truth.categories.emplace_back(own.text(0));
     stored.metrics.categories.push_back({count(1), count(2), count(3), count(4), count(5),
                                          own.real(6), own.real(7), own.real(8), own.real(9)});
   }
+  stored.scores = Scores(0, known);
   return stored;
 }
 

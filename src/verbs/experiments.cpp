@@ -1,5 +1,6 @@
 #include "api/experiment/run.h"
 #include "api/experiment/verify.h"
+#include "base/pairs_option.h"
 #include "verbs/verb.h"
 
 namespace fstore {
@@ -11,15 +12,7 @@ struct RunOptions {
   std::optional<std::string> table;
 
   OptionList options() {
-    // The values of a repeated option arrive joined by line breaks.
-    const auto parse = [this](const std::string& all) {
-      for (const std::string_view given : split(all, "\n")) {
-        const std::size_t at = given.find('=');
-        if (at == given.npos) fail("expected NAME=VALUE, found '{}'", given);
-        settings[std::string(given.substr(0, at))] = given.substr(at + 1);
-      }
-    };
-    return {{"set", "NAME=VALUE...", "Give a parameter of the experiment another value", parse},
+    return {pairs_option("set", "Give a parameter of the experiment another value", settings),
             text_option("table", "NAME", "Print this table alone", table)};
   }
 };

@@ -74,7 +74,7 @@ void run_eval(Invocation& call, const EvaluateOptions& options) {
                                 : send_figures(call, model, evaluation, false);
   }
   call.rows.begin({"category", "predicted", "documents"});
-  for (const auto& [category, predicted, documents] : confusions_of(evaluation))
+  for (const auto& [category, predicted, documents, rows] : confusions_of(evaluation))
     call.rows.add({or_null(category), or_null(predicted), documents});
 }
 

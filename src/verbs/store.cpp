@@ -16,21 +16,20 @@ void run_info(Invocation& call, const NoOptions& /*none*/) {
   describe_store(call.store).send_to(call.rows);
 }
 
-struct ReportOptions {
+struct ReportFileOptions : ReportOptions {
   std::string output = "report.html";
-  std::optional<std::string> model;
 
   OptionList options() {
-    return {text_option("output", "FILE", "The page to write; - is standard output", output),
-            text_option("model", "NAME",
-                        "The model to look into; by default 'default', or else the first", model)};
+    return OptionList{
+               text_option("output", "FILE", "The page to write; - is standard output", output)} +
+           ReportOptions::options();
   }
 };
 
-void run_report(Invocation& call, const ReportOptions& options) {
+void run_report(Invocation& call, const ReportFileOptions& options) {
   OutputFile file(options.output, call.store.path());
   file.replace_only(".html .htm");
-  const std::string page = render_report(call.store, options.model);
+  const std::string page = render_report(call.store, options);
   file.write(page);
   file.finish();
   if (file.is_stream()) return;

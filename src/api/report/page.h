@@ -3,10 +3,11 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-namespace fstore {
+namespace fstore::report {
 
-/// Renders the template body.html with the data, as a self-contained page. Strings are escaped,
-/// numbers are formatted for reading, and null counts as false.
+/// Renders body.html, and each of `sections` by its own template, as a self-contained page. Strings
+/// are escaped, numbers are formatted for reading, and null counts as false. A template also gets
+/// X_percent for each fraction X, and has_X for each list X.
 std::string render_page(const nlohmann::json& data);
 
-}  // namespace fstore
+}  // namespace fstore::report

@@ -1,0 +1,43 @@
+// The sections that show what other commands have stored.
+
+#include "api/report/sections.h"
+
+namespace fstore::report {
+
+json drift_section(const Subject& subject) {
+  json checks = subject.rows_of("drift_checks");
+  if (checks.empty()) return {};
+  json points = json::array();
+  for (std::size_t i = 0; i < checks.size(); ++i) {
+    json& check = checks[i];
+    check["number"] = check["checks"].get<std::size_t>() - i;
+    points.push_back({check["number"], check["expected_accuracy"], "Expected"});
+    points.push_back({check["number"], check["usual_accuracy"], "Usual"});
+  }
+  const std::map<std::string, Value> latest{{":check", checks[0]["check_id"].get<std::int64_t>()}};
+  json shares = subject.rows_of("drift_shares", latest);
+  for (json& share : shares) share["category"] = subject.category(share["category"]);
+  json data{{"latest", checks[0]},
+            {"groups", subject.rows_of("drift_groups", latest)},
+            {"shares", shares},
+            {"terms", {"drift"}}};
+  if (checks.size() == 1) return data;
+  data["history"] = {{"rows", checks},
+                     {"total", checks[0]["checks"]},
+                     {"cut", cut_note(checks.size(), checks[0]["checks"], "checks")},
+                     {"chart",
+                      {{"kind", "line"},
+                       {"x", "Check"},
+                       {"y", "Accuracy"},
+                       {"x_counts", true},
+                       {"y_percent", true},
+                       {"points", points}}}};
+  return data;
+}
+
+json experiments_section(const Subject& subject) {
+  const json experiments = subject.rows_of("experiments");
+  return experiments.empty() ? json() : json{{"experiments", experiments}};
+}
+
+}  // namespace fstore::report
