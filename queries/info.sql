@@ -15,11 +15,14 @@ FROM analyses AS a
 UNION ALL
 SELECT r.kind, s.name, (SELECT count(*) FROM feature_terms WHERE set_id = s.id), 'features', r.stale,
        coalesce('union of ' || (options ->> 'union'), 'from ' || (options ->> 'query'), 'by ' || (options ->> 'by'))
+         || ifnull(', target ' || (options ->> 'target'), '') || ifnull(', where ' || (options ->> 'where'), '')
 FROM feature_sets AS s JOIN runs AS r ON r.kind = 'feature set' AND r.name = s.name
 UNION ALL
 SELECT r.kind, m.name, m.features, 'features',
        r.stale OR m.name IN (SELECT value FROM json_each(:stale_models)),
-       m.learner || iif(m.layout IS NULL, ', figures only', '') || ifnull(
+       m.learner || iif(m.layout IS NULL, ', figures only', '')
+         || ifnull(', target ' || (options ->> 'target'), '') || ifnull(', where ' || (options ->> 'where'), '')
+         || ifnull(
          (SELECT printf(', test micro-F1 %.4f%s', micro_f1, iif(stale, ' (the split has changed since)', ''))
           FROM metrics WHERE model = m.name AND split = 'test'), '')
 FROM models AS m JOIN runs AS r ON r.kind = 'model' AND r.name = m.name;

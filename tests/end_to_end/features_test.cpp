@@ -297,5 +297,5 @@ TEST_CASE("a stored view may call a pure function, and none that reads the store
       here.ask(fmt::format("SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB 'fs_*' "
                            "AND NOT flags & {} ORDER BY 1",
                            deterministic)) ==
-      "fs_category\nfs_fit\nfs_measure\nfs_model\nfs_predict\nfs_term\nfs_threshold\nfs_wording");
+      "fs_category\nfs_fit\nfs_measure\nfs_model\nfs_period\nfs_predict\nfs_term\nfs_threshold\nfs_wording");
 }

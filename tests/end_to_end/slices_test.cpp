@@ -152,6 +152,7 @@ TEST_CASE("a run goes stale exactly when its own rows change") {
   CHECK(here.stale() == "united");
   here.ok("fstore ingest s.db - --label none --split train", "id,text,Reason\nlast,so lost,lost\n");
   CHECK(here.stale() == "terms,united,why");
+  CHECK(contains(here.out("info s.db"), "svm, where airline = 'United'"));
   CHECK(contains(here.run("fstore verify s.db").out, "data changed"));
   CHECK(here.rows("retrain s.db").size() == 3);
   CHECK(here.stale().empty());
