@@ -8,6 +8,7 @@
 #include "store/models.h"
 #include "store/removals.h"
 #include "store/runs.h"
+#include "store/slices.h"
 
 namespace fstore {
 
@@ -103,7 +104,7 @@ DriftCheck check_drift(Store& store, const std::vector<std::string>& paths,
     DocumentsWithTexts batch;
     if (choice.any()) {
       if (choice.split) require_split(db, *choice.split);
-      batch = with_stored_texts(reader, store.session().documents_where(choice.condition()));
+      batch = with_stored_texts(reader, documents_by_choice(store.session(), choice));
       check.source = collapse_spaces(trim(fmt::format(
           "{} {}", choice.split ? "split " + *choice.split : "", choice.where.value_or(""))));
     } else {
@@ -115,6 +116,8 @@ DriftCheck check_drift(Store& store, const std::vector<std::string>& paths,
       check.source = replace_all(some_of(paths), "\n", " ");
     }
 
+    const InSlice scope(store, {.target = slice_of(db, model_kind, check.model).target},
+                        model->categories());
     static_cast<Drift&>(check) = measure_drift(
         *model, options_of<ModelRun>(db, model_kind, check.model).recipe, fold_catalog(store),
         with_stored_texts(reader, documents_learnt_by(store, *model)), batch, options.tolerance);

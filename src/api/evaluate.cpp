@@ -120,7 +120,7 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
     if (store.try_writing()) {
       const GroupFigures whole = GroupFigures::of({}, evaluation.metrics, evaluation.documents);
       save_slice_evaluation(db, {name, evaluation.split, slice, {}, {whole}});
-      store.commit();
+      if (!options.group) store.commit();  // `evaluate_groups` has more to save
     }
   } else if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
     // The metrics changed though not marked stale (say, by extra features), so mark them all stale.
@@ -130,7 +130,7 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
       save_predictions(db, id, *store.session().model(name), evaluation.ids, evaluation.scores,
                        evaluation.assigned);
     }
-    store.commit();
+    if (!options.group) store.commit();
   }
   note_caveats(evaluation);
   return evaluation;

@@ -79,10 +79,11 @@ TEST_CASE("top equals the plain aggregate, for a named measure or an expression"
               "SELECT term, documents, {}({} * {}) AS score FROM fs_contingency GROUP BY term",
               combine == "max" ? "max" : "sum", value, combine == "avg" ? "share" : "1"));
     }
-    here.check_top(fmt::format("--by {} --category c1 --length 1-3 --fields text", measure),
-                   fmt::format("SELECT term, documents, {} AS score FROM "
-                               "fs_contingency(NULL, '1-3', 'text') WHERE category = 'c1'",
-                               value));
+    here.check_top(
+        fmt::format("--by {} --category c1 --leans both --length 1-3 --fields text", measure),
+        fmt::format("SELECT term, documents, {} AS score FROM "
+                    "fs_contingency(NULL, '1-3', 'text') WHERE category = 'c1'",
+                    value));
   }
   here.check_top(
       "--by novelty --category c2 --length 3 --window 1,2,1",
@@ -297,5 +298,6 @@ TEST_CASE("a stored view may call a pure function, and none that reads the store
       here.ask(fmt::format("SELECT DISTINCT name FROM pragma_function_list WHERE name GLOB 'fs_*' "
                            "AND NOT flags & {} ORDER BY 1",
                            deterministic)) ==
-      "fs_category\nfs_fit\nfs_measure\nfs_model\nfs_period\nfs_predict\nfs_term\nfs_threshold\nfs_wording");
+      "fs_category\nfs_fit\nfs_measure\nfs_model\nfs_period\nfs_predict\nfs_term\nfs_threshold\nfs_"
+      "wording");
 }

@@ -69,8 +69,9 @@ TEST_CASE("a target gives what a store with that column as its label gives") {
   for (const char* command :
        {"eval {} --per-category", "eval {} --confusions", "eval {} --folds 3",
         "eval {} --group airline", "predict {} --split test", "predict {} --split unlabelled",
-        "export {} --format libsvm --split test", "sql {} worst_mistakes", "sql {} coverage",
-        "sql {} 'SELECT * FROM confusions'", "sql {} 'SELECT * FROM model_labels ORDER BY 2'"}) {
+        "export {} --format libsvm --split test", "drift {} --where 'stars > 0' --json",
+        "sql {} worst_mistakes", "sql {} coverage", "sql {} 'SELECT * FROM confusions'",
+        "sql {} 'SELECT * FROM model_labels ORDER BY 2'"}) {
     INFO(std::string(command));
     const std::string own = here.out(fmt::format(fmt::runtime(command), "s.db"));
     CHECK(own.size() > 60);
