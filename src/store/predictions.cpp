@@ -67,15 +67,4 @@ void delete_outdated_predictions(Connection& db) {
       "AND document_id IN (SELECT document_id FROM edits WHERE changed = 'text')");
 }
 
-void require_sound_predictions(Connection& db) {
-  Statement row = db.query(
-      "SELECT document_id, best, probability, assigned, scores, checksum FROM packed_predictions");
-  while (row.next()) {
-    if (prediction_checksum(row.integer(0), row.integer(1), row.real(2), row.text(3),
-                            row.text(4)) != row.integer(5)) {
-      damaged_document(row.integer(0));
-    }
-  }
-}
-
 }  // namespace fstore

@@ -15,7 +15,4 @@ void save_predictions(Connection& db, std::int64_t model_id, const Model& model,
 /// Deletes the predictions for documents whose text has been edited since the last refresh.
 void delete_outdated_predictions(Connection& db);
 
-/// Throws if a stored prediction does not match its checksum.
-void require_sound_predictions(Connection& db);
-
 }  // namespace fstore

@@ -80,12 +80,13 @@ TEST_CASE("altered derived data gives no wrong answer; check names it, and --reb
   }
 }
 
-TEST_CASE("no report is made from altered predictions") {
+TEST_CASE("altered predictions do not change the report") {
+  const std::string sound = damaged_by("SELECT 1").ok("fstore report s.db -o -").out;
   for (const std::string change :
        {"probability = 0.5", "best = best + 1", "scores = '[1,2,3,4]'"}) {
     const Workspace& here =
         damaged_by("UPDATE packed_predictions SET " + change + " WHERE document_id = 8");
-    CHECK(contains(here.refusal("report s.db"), "document 8"));
+    CHECK(here.ok("fstore report s.db -o -").out == sound);
   }
 }
 

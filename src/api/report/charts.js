@@ -109,7 +109,7 @@ function draw(box) {
         legend: {
           display: seriesCount > 1,
           position: "bottom",
-          labels: { boxWidth: 8, usePointStyle: true, filter: (item) => item.datasetIndex < seriesCount },
+          labels: { boxWidth: 8, boxHeight: 8, usePointStyle: true, filter: (item) => item.datasetIndex < seriesCount },
         },
       },
     },

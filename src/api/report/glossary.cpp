@@ -33,6 +33,7 @@ constexpr GlossaryEntry glossary_entries[] = {
     {"slice", "A slice", "is the texts that have the same value in a column, such as one country."},
     {"range", "The likely range",
      "is where the score on many more such texts would lie, with 95% confidence."},
+    {"baseline", "The baseline", "is the score of always guessing the slice's commonest label."},
     {"drift", "Drift",
      "is a difference between new texts and the training texts that is too large to be chance. It "
      "is found without labels, so the accuracy to expect is an estimate."},

@@ -116,6 +116,12 @@ function fit(list) {
   list.classList.toggle("stacked", list.scrollWidth > list.clientWidth);
 }
 
+// A name such as lost_or_stolen_card may then break between its words, and not widen its table.
+for (const name of document.querySelectorAll(".category bdi")) {
+  const words = name.textContent.match(/[^_./]*[_./]|[^_./]+/g) ?? [];
+  if (words.length > 1) name.replaceChildren(...words.flatMap((word) => [word, make("wbr")]));
+}
+
 const layouts = [...document.querySelectorAll(".list")].map((list) => {
   const cap = addControls(list);
   const layOut = () => {

@@ -9,7 +9,6 @@
 #include "base/pairs_option.h"
 #include "base/strings.h"
 #include "base/version.h"
-#include "store/predictions.h"
 
 namespace fstore {
 
@@ -129,7 +128,6 @@ OptionList ReportOptions::options() {
 }
 
 std::string render_report(Store& store, const ReportOptions& options) {
-  require_sound_predictions(store.db());
   const report::Subject subject = report::subject_of(store, options);
   json sections = chosen_sections(subject);
   std::set<std::string> axes;

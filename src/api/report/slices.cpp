@@ -20,7 +20,10 @@ json slices_by(const Subject& subject, const std::string& column) {
       figures_by_group(subject.store.db(), *subject.evaluation, column);
   const std::size_t count = groups.size();
   const auto is_weaker = [&](const GroupFigures& group) { return group.interval.high < overall; };
-  const std::size_t weaker = std::ranges::count_if(groups, is_weaker);
+  std::vector<std::string> weaker;
+  for (const GroupFigures& group : groups) {
+    if (is_weaker(group)) weaker.push_back(group.value.value_or("the texts with no value"));
+  }
   if (count > most_slices) {
     std::ranges::stable_sort(groups, std::greater(), &GroupFigures::documents);
     groups.resize(most_slices);
@@ -41,7 +44,7 @@ json slices_by(const Subject& subject, const std::string& column) {
           {"rows", rows},
           {"total", count},
           {"cut", cut_note(most_slices, count, "slices")},
-          {"weaker", weaker == 0 ? json() : json(counted(weaker, "slice"))}};
+          {"weaker", weaker.empty() ? json() : json(some_of(weaker, 6))}};
 }
 
 }  // namespace
@@ -70,9 +73,9 @@ json slices_section(const Subject& subject) {
   if (tables.empty()) return {};
   return {{"tables", tables},
           {"overall", subject.evaluation->metrics.micro_f1},
-          {"terms", subject.single_label ? json{"slice", "accuracy", "range"}
+          {"terms", subject.single_label ? json{"slice", "accuracy", "range", "baseline"}
                                          : json{"slice", "accuracy", "precision", "recall", "f1",
-                                                "micro-f1", "range"}}};
+                                                "micro-f1", "range", "baseline"}}};
 }
 
 }  // namespace fstore::report

@@ -24,12 +24,12 @@ json parse_leniently(std::string_view text) {
 void score(Subject& subject, const std::string& split) {
   Session& session = subject.store.session();
   const auto run = options_of<ModelRun>(subject.store.db(), model_kind, *subject.name);
-  if (run.figures_only) {
+  if (session.split(split)->labels.of_row.items.empty()) {
+    subject.unscored = "there are no labelled test texts";
+  } else if (run.figures_only) {
     subject.unscored = "the model was trained with --figures-only, so it cannot label a text";
   } else if (run.all) {
     subject.unscored = "the model was trained with --all, so it has learnt from the test texts too";
-  } else if (session.split(split)->labels.of_row.items.empty()) {
-    subject.unscored = "there are no labelled test texts";
   } else {
     subject.evaluation = score_stored_model(subject.store, *subject.name, split);
     subject.model = session.model(*subject.name);
@@ -90,10 +90,10 @@ void enter_slice(Subject& subject) {
     }
   } catch (const SqlError&) {
     throw;
-  } catch (const Error& error) {
+  } catch (const Error&) {
     // An exported model, for one, has lost its documents but still has its figures.
     if (subject.options.slice.any()) throw;
-    subject.unscored = fmt::format("the model's documents cannot be found ({})", error.what());
+    subject.unscored = "the --where or --target that it was trained with finds no documents here";
   }
   subject.documents = store.session().all_documents();
   subject.training = store.session().training();

@@ -98,6 +98,7 @@ json routing_rows(const Model& model, const Evaluation& evaluation) {
   for (const Routing& routing : route(model, evaluation, asked)) {
     const double reached = ratio(routing.right, routing.labels);
     const double least = routing.labels == 0 ? 0 : wilson_interval(reached, routing.labels).low;
+    // A shortfall must not be rounded up to the precision that was asked for.
     rows.push_back(
         {{"asked", std::lround(100 * routing.asked)},
          {"routed", unless_zero(routing.documents)},
@@ -105,7 +106,7 @@ json routing_rows(const Model& model, const Evaluation& evaluation) {
          {"share", share_of(routing.documents, evaluation.documents)},
          {"labels", routing.labels},
          {"right", routing.right},
-         {"reached", share_of(routing.right, routing.labels)},
+         {"reached", reached < routing.asked ? std::min(reached, routing.asked - 0.001) : reached},
          {"falls_short", reached < routing.asked},
          {"least", reached >= routing.asked && least < routing.asked ? json(least) : json()},
          {"found", share_of(routing.right, evaluation.truth.of_row.items.size())},
