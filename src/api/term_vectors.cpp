@@ -8,6 +8,7 @@
 #include "store/format.h"
 #include "store/indexing.h"
 #include "store/linked_sqlite.h"
+#include "text/language.h"
 
 namespace fstore {
 
@@ -41,7 +42,9 @@ OptionList TermVectorOptions::options() {
 TermVectors TermVectors::fit(std::span<const Text> texts, Labels labels,
                              const TermVectorOptions& options) {
   const std::shared_ptr<Dataset> training = dataset_of(texts, std::move(labels));
-  const Block block = select_terms(training, options.ranking, options.analysis);
+  AnalysisOptions analysis = options.analysis;
+  adopt_language(analysis, texts);
+  const Block block = select_terms(training, options.ranking, analysis);
   const Parts fitted =
       fit_vocabulary({{block}, options.recipe.weighting.value_or(Weighting::tfidf)}, *training);
 

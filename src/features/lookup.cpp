@@ -111,7 +111,10 @@ std::vector<StemId> NgramTable::operator[](std::uint32_t number) const {
 }
 
 void NgramTable::find_all(Stems ngrams, std::span<std::uint32_t> numbers, Scratch& scratch) const {
+  // The lengths of the default blocks have unrolled loops.
   if (length_ == 2) return probe_all<2>(ngrams, numbers, scratch);
+  if (length_ == 3) return probe_all<3>(ngrams, numbers, scratch);
+  if (length_ == 5) return probe_all<5>(ngrams, numbers, scratch);
   if (length_ > 2) return probe_all<0>(ngrams, numbers, scratch);
   const std::size_t count = size();
   for (std::size_t i = 0; i < numbers.size(); ++i) {

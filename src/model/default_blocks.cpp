@@ -74,7 +74,7 @@ std::vector<BlockSpec> default_blocks(const Recipe& recipe, const Analysis& anal
     const double need = need_for_subwords(corpus);
     // With many categories a second length costs the most, and gained nothing in validation.
     const double longer = fading(training.labels.categories.size(), 25, 60);
-    add(BlockSpec::Variant::subwords, 3, need * (1.1 - 0.3 * longer));
+    add(BlockSpec::Variant::subwords, 3, need * (1.4 - 0.6 * longer));
     add(BlockSpec::Variant::subwords, 5, need * 0.8 * longer);
   }
   return blocks;

@@ -59,7 +59,7 @@ TEST_CASE("short texts and small collections get subwords, and many long texts d
   const std::string subwords = " default+subwords:title,text:";
   CHECK(format_blocks(blocks_for({6000, 70})) == words);
   CHECK(format_blocks(blocks_for({6000, 10})) == words + subwords + "3=0.8" + subwords + "5=0.8");
-  CHECK(format_blocks(blocks_for({6000, 10, 77})) == words + subwords + "3=1.1");
+  CHECK(format_blocks(blocks_for({6000, 10, 77})) == words + subwords + "3=1.4");
   CHECK(format_blocks(blocks_for({60, 500})) ==
         "title,text:1 title,text:2=0.27 title:1=0.5" + subwords + "3=0.8" + subwords + "5=0.8");
 }

@@ -9,7 +9,7 @@
 using namespace fstore;
 
 TEST_CASE("a stored table of n-grams finds what a search through them finds") {
-  for (const std::size_t length : {1, 2, 5}) {
+  for (const std::size_t length : {1, 2, 3, 4, 5}) {
     Random random(length);
     std::vector<std::vector<StemId>> drawn(300, std::vector<StemId>(length));
     std::vector<std::vector<StemId>> keys;
@@ -17,7 +17,7 @@ TEST_CASE("a stored table of n-grams finds what a search through them finds") {
     std::vector<StemId> queries;
     for (auto& ngram : drawn) {
       for (StemId& stem : ngram)
-        stem = random.below(30) == 0 ? not_found : random.below(length == 5 ? 3 : 40);
+        stem = random.below(30) == 0 ? not_found : random.below(length > 2 ? 4 : 40);
       queries.insert(queries.end(), ngram.begin(), ngram.end());
       if (random.below(3) != 0 ||
           std::ranges::count(keys, ngram) + std::ranges::count(ngram, not_found) != 0)
