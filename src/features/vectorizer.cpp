@@ -1,5 +1,6 @@
 #include "features/vectorizer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -28,6 +29,24 @@ float familiarity_of(const Vocabulary& vocabulary, SparseRow words, std::size_t 
   float known = 0;
   for (const Entry word : words) known += information(vocabulary, word.column);
   return known / (known + unknown_words * information(vocabulary, group.ngrams.size() - 1));
+}
+
+/// Gives each character the place of its word. A character arrives with the place of its whole run
+/// of letters, which in Chinese or Thai holds many words. Folding may change the number of
+/// characters, so they are taken to be evenly spread over the run.
+void place_in_words(std::span<Token> characters, std::span<const Token> words) {
+  for (std::size_t first = 0, end = 0; first < characters.size(); first = end) {
+    const Place run = characters[first].place;
+    while (end < characters.size() && characters[end].place == run) ++end;
+    const std::size_t letters = std::max<std::size_t>(end - first, 2) - 1;  // less `end_of_word`
+    for (std::size_t i = first; i < end; ++i) {
+      const std::size_t at = run.begin + (2 * std::min(i - first, letters - 1) + 1) *
+                                             (run.end - run.begin) / (2 * letters);
+      const auto word = std::ranges::partition_point(
+          words, [&](const Token& token) { return token.place.end <= at; });
+      if (word != words.end() && word->place.begin <= at) characters[i].place = word->place;
+    }
+  }
 }
 
 }  // namespace
@@ -143,20 +162,32 @@ float Vectorizer::add(Text text, SparseRow extras, std::vector<Entry>& entries) 
 
 std::vector<Vectorizer::Finding> Vectorizer::locate(Text text) {
   read(text);
+  const auto& sources = vocabulary_.sources();
+  std::vector<std::array<std::vector<Token>, 2>> tokens;
+  tokens.reserve(sources.size());
+  for (const auto& analyzer : analyzers_)
+    tokens.push_back({analyzer->locate(text.title), analyzer->locate(text.text)});
+
+  const std::size_t of_words =
+      std::ranges::find_if_not(sources, &Vocabulary::Source::is_of_characters) - sources.begin();
+  const auto is_in_words = [&](std::size_t source) {
+    return of_words < sources.size() && sources[source].is_of_characters();
+  };
+  for (std::size_t source = 0; source < sources.size(); ++source) {
+    if (!is_in_words(source)) continue;
+    for (const int field : {0, 1}) place_in_words(tokens[source][field], tokens[of_words][field]);
+  }
+
   std::vector<Finding> findings;
   for (const Vocabulary::Group& group : vocabulary_.groups()) {
-    Analyzer& analyzer = *analyzers_[group.source];
-    const std::vector<Token> tokens[] = {analyzer.locate(text.title), analyzer.locate(text.text)};
-    const bool by_character = vocabulary_.sources()[group.source].analysis.tokens == Tokens::chars;
     const std::uint32_t* number = look_up(group, document_).data();
     each_ngram(document_[group.source][0], document_[group.source][1], group.shape,
                [&](const StemId*, Field field, std::size_t first, std::size_t last) {
-                 auto own =
-                     std::span(tokens[static_cast<int>(field)]).subspan(first, last + 1 - first);
-                 // The end of the word before only marks the start of this one.
-                 if (by_character && own.size() > 1 && own[0].place != own[1].place)
-                   own = own.subspan(1);
-                 const Place place = span_of(own);
+                 const auto own = std::span(tokens[group.source][static_cast<int>(field)])
+                                      .subspan(first, last + 1 - first);
+                 // A character n-gram belongs to the word that its middle is in.
+                 const Place place =
+                     is_in_words(group.source) ? own[own.size() / 2].place : span_of(own);
                  if (*number != not_found)
                    findings.push_back({group.first_feature + *number, field, place});
                  ++number;

@@ -44,7 +44,8 @@ class Vectorizer {
   float add(const KnownStems& document, SparseRow extras, std::vector<Entry>& entries);
   float add(Text text, SparseRow extras, std::vector<Entry>& entries);
 
-  /// Every occurrence of a feature.
+  /// Every occurrence of a feature. If the vocabulary has words too, a character n-gram has the
+  /// place of one word.
   std::vector<Finding> locate(Text text);
 
  private:

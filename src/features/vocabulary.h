@@ -21,6 +21,8 @@ class Vocabulary {
     std::string name;
     Analysis analysis;
     NameTable stems;
+
+    bool is_of_characters() const { return analysis.tokens == Tokens::chars; }
   };
 
   /// How a group is stored.

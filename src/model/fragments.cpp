@@ -16,16 +16,12 @@ Spot spot_of(const Vectorizer::Finding& finding) {
   return {finding.field, finding.place.begin, finding.place.end};
 }
 
-bool is_of_characters(const Vocabulary::Source& source) {
-  return source.analysis.tokens == Tokens::chars;
-}
-
 }  // namespace
 
 void merge_fragments(const Vocabulary& vocabulary, Text text,
                      std::span<const Vectorizer::Finding> findings, std::vector<Cause>& causes) {
-  if (std::ranges::none_of(vocabulary.sources(), is_of_characters) ||
-      std::ranges::all_of(vocabulary.sources(), is_of_characters)) {
+  if (std::ranges::none_of(vocabulary.sources(), &Vocabulary::Source::is_of_characters) ||
+      std::ranges::all_of(vocabulary.sources(), &Vocabulary::Source::is_of_characters)) {
     return;
   }
   const auto source_of = [&](const Vectorizer::Finding& finding) -> const Vocabulary::Source& {
@@ -34,7 +30,7 @@ void merge_fragments(const Vocabulary& vocabulary, Text text,
   // Where several terms cover the same words, the first block's term gets the fragments.
   std::map<Spot, std::uint32_t> feature_at;
   for (const Vectorizer::Finding& finding : findings) {
-    if (!is_of_characters(source_of(finding)))
+    if (!source_of(finding).is_of_characters())
       feature_at.try_emplace(spot_of(finding), finding.feature);
   }
 
@@ -44,7 +40,7 @@ void merge_fragments(const Vocabulary& vocabulary, Text text,
   std::map<std::string, std::size_t> unknown;  // by folded wording
   for (Cause& cause : causes) {
     const bool is_term = cause.kind == "term" && !cause.findings.empty();
-    if (is_term && is_of_characters(source_of(cause.findings[0]))) {
+    if (is_term && source_of(cause.findings[0]).is_of_characters()) {
       fragments.push_back(std::move(cause));
       continue;
     }

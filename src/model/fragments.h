@@ -4,7 +4,7 @@
 
 namespace fstore {
 
-/// Replaces the causes that are character n-grams by the words or phrases that they lie in, and
+/// Replaces the causes that are character n-grams by the words that they lie in, and
 /// keeps the sum of the contributions. An n-gram's occurrences share its contribution equally. A
 /// model of characters alone keeps its causes.
 ///

@@ -73,6 +73,16 @@ TEST_CASE("an explanation gives each word the contributions of its subwords") {
   CHECK(here.sql("s.db", "SELECT count(*)" + causes + " AND term = 'p a s'") == "1");
 }
 
+TEST_CASE("an explanation of a text without spaces lists words, and not the whole clause") {
+  const Workspace here;
+  here.write("d.csv", "split,text,label\ntrain,อาหารอร่อยมาก,1\ntrain,บริการแย่มาก,2\n");
+  here.ok("fstore ingest s.db d.csv && fstore train s.db --prune 0");
+  CHECK(
+      here.sql("s.db",
+               "SELECT group_concat(wording, '/') FROM (SELECT wording FROM fs_explain('default', "
+               "'อร่อยอาหาร') WHERE category = '1' AND kind = 'term' ORDER BY 1)") == "อร่อย/อาหาร");
+}
+
 TEST_CASE("an exported model has no subword that only one text has") {
   const Workspace here;
   here.write("d.csv", synthetic_csv() + "1000,train,,ba zyxwvut zyxwvut,c0\n");
