@@ -6,10 +6,10 @@ from corpora import Corpus
 from table import RATIO, SCORE, SECONDS, Table
 
 NOTE = (
-    "Two defaults drew on the last four corpora: the blocks of characters on thucnews-titles, and "
-    "the weight of pairs for few documents on samples of training splits. The peers run at default "
-    "settings, with character 1- and 2-grams for Chinese; fstore gets `--language german` for "
-    "10kgnad. Macro-F1 is over the categories that have test documents."
+    "The default blocks were chosen on training splits that include those of the last four "
+    "corpora. The peers run at default settings, with character 1- and 2-grams for Chinese; fstore "
+    "gets `--language german` for 10kgnad. Macro-F1 is over the categories that have test "
+    "documents."
 )
 
 
