@@ -70,7 +70,7 @@ CROSS JOIN json_each((
     GROUP BY t.feature_id))) AS cell;
 
 CREATE VIEW embeddings AS
--- Each document's vector from fstore embed: little-endian float32 numbers, scaled to length 1.
+-- A document's vector from each encoder: little-endian float32 numbers, scaled to length 1.
 SELECT v.document_id, e.name AS encoder, v.vector
 FROM document_vectors AS v JOIN encoders AS e ON e.id = v.encoder_id;
 

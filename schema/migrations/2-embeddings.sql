@@ -1,5 +1,5 @@
 CREATE TABLE encoders (
-  -- The pretrained encoder that fstore embed uses. Deleting its row deletes its vectors.
+  -- A pretrained encoder that fstore embed or train has used. Deleting its row deletes its vectors.
   id         INTEGER PRIMARY KEY AUTOINCREMENT,
   name       TEXT NOT NULL UNIQUE, -- on the Hugging Face hub, or a folder's absolute path
   prompt     TEXT NOT NULL,        -- that goes before every text

@@ -1,7 +1,6 @@
 #include "api/embed.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "base/strings.h"
@@ -17,36 +16,44 @@ namespace {
 
 constexpr std::size_t batch_documents = 512;
 
-std::string as_one_text(Text document) {
-  const bool has_both = !document.title.empty() && !document.text.empty();
-  return fmt::format("{}{}{}", document.title, has_both ? "\n" : "", document.text);
-}
-
 /// The store may be a stranger's, so the name in it never causes a download.
 Encoder open_stored_encoder(Database db) {
-  const std::optional<StoredEncoder> stored = stored_encoder(db);
-  if (!stored) {
+  const std::vector<StoredEncoder> stored = stored_encoders(db);
+  if (stored.empty()) {
     fail(
-        "the store has no encoder yet; run fstore embed with --encoder all-MiniLM-L6-v2 for "
-        "English, or --encoder multilingual");
+        "the store has no encoder yet; run fstore embed with --encoder english, or --encoder "
+        "multilingual");
   }
-  try {
-    return Encoder::open(stored->name);
-  } catch (const Error& error) {
-    fail("{}; run fstore embed with --encoder, to download {} or to say where it is now",
-         split(error.what(), ";")[0], stored->name);
+  if (stored.size() > 1) {
+    fail("the store has vectors from several encoders; pass --encoder with one of: {}",
+         some_of(db.texts("SELECT name FROM encoders ORDER BY id")));
   }
+  return reopen_encoder(stored[0].name, stored[0].prompt);
 }
 
-/// Takes a store that is being written, and leaves it so. Returns how many vectors it computed.
-std::size_t compute_missing(Store& store, const Encoder& encoder) {
+}  // namespace
+
+OptionList EmbedOptions::options() {
+  return {text_option("encoder", "NAME",
+                      "english, multilingual, a model of the hub, or its folder; by default the "
+                      "store's",
+                      encoder),
+          flag_option("replace", "Discard the vectors that other encoders made", replace)};
+}
+
+std::size_t embed_documents(Store& store, const Encoder& encoder,
+                            std::span<const std::int64_t> ids) {
   const Database db = store.db();
-  Progress progress("embedding", count_without_vector(db));
+  record_encoder(db, encoder);
+  const std::vector<std::int64_t> missing = without_vector(db, encoder.hash(), ids);
+  Progress progress("embedding", missing.size());
   std::size_t computed = 0;
-  for (std::int64_t first = std::numeric_limits<std::int64_t>::min();;) {
-    const std::vector<std::int64_t> ids = ids_without_vector(db, first, batch_documents);
+  for (std::span<const std::int64_t> left(missing); !left.empty();) {
+    const auto next = left.first(std::min(left.size(), batch_documents));
+    // Another process may have removed some of them meanwhile.
+    const std::vector<std::int64_t> present = store.session().documents(next)->ids;
     TextBatch batch;
-    if (!BatchReader(db, ids).fill(batch)) return computed;
+    BatchReader(db, present).fill(batch);
     store.commit();
 
     std::vector<std::string> texts;
@@ -54,23 +61,14 @@ std::size_t compute_missing(Store& store, const Encoder& encoder) {
     const Grid<float> vectors = encoder.embed(texts);
 
     store.start_writing();
-    require_same_encoder(db, encoder);
+    record_encoder(db, encoder);
     save_vectors(db, encoder, batch.ids, batch.checksums, vectors);
     computed += texts.size();
     progress.advance(texts.size());
-    if (batch.ids.back() == std::numeric_limits<std::int64_t>::max()) return computed;
-    first = batch.ids.back() + 1;
+    const std::int64_t last = batch.ids.empty() ? next.back() : batch.ids.back();
+    left = {std::ranges::upper_bound(left, last), left.end()};
   }
-}
-
-}  // namespace
-
-OptionList EmbedOptions::options() {
-  return {
-      text_option("encoder", "NAME",
-                  "A model of the hub, its folder, or multilingual; by default the store's",
-                  encoder),
-      flag_option("replace", "Discard the store's vectors if another encoder made them", replace)};
+  return computed;
 }
 
 EmbedResult embed(Store& store, const EmbedOptions& options) {
@@ -78,51 +76,59 @@ EmbedResult embed(Store& store, const EmbedOptions& options) {
   const Encoder encoder = options.encoder ? Encoder::open(*options.encoder, {.download = true})
                                           : open_stored_encoder(store.db());
   store.start_writing();
-  if (!options.replace) require_same_encoder(store.db(), encoder);
-  record_encoder(store.db(), encoder);
-  const std::size_t computed = compute_missing(store, encoder);
-  return {encoder.name(), encoder.dimensions(), computed, count_vectors(store.db())};
+  if (options.replace) delete_other_encoders(store.db(), encoder);
+  const std::size_t computed = embed_documents(store, encoder, all_document_ids(store.db()));
+  return {encoder.name(), encoder.dimensions(), computed,
+          count_vectors(store.db(), encoder.hash())};
 }
 
 OptionList SimilarOptions::options() {
-  return {limit_option("How many documents to list, or all", limit, 1)};
+  return {text_option("encoder", "NAME", "Which encoder to use, if the store has several", encoder),
+          limit_option("How many documents to list, or all", limit, 1)};
 }
 
 std::vector<SimilarDocument> similar(Store& store, const std::string& text,
                                      const SimilarOptions& options) {
   if (!is_utf8(text)) fail("expected the text in UTF-8; convert it with iconv");
-  const Encoder encoder = open_stored_encoder(store.db());
-  require_same_encoder(store.db(), encoder);
-  if (const std::size_t missing = count_without_vector(store.db()); missing != 0) {
-    if (!store.try_writing()) {
-      fail("the store lacks the vectors of {}, and cannot be written now; run fstore embed",
-           counted(missing, "document"));
-    }
-    compute_missing(store, encoder);
+  const Database db = store.db();
+  const Encoder encoder =
+      options.encoder ? reopen_encoder(*options.encoder, {}) : open_stored_encoder(db);
+  require_same_files(db, encoder);
+  const auto missing = without_vector(db, encoder.hash(), all_document_ids(store.db()));
+  if (!missing.empty() && store.try_writing()) {
+    embed_documents(store, encoder, missing);
     store.commit();
   }
-  const Query snapshot = Database(store.db()).snapshot();
-  require_same_encoder(store.db(), encoder);  // another process may have replaced it meanwhile
+  const Query snapshot = db.snapshot();
+  return nearest_documents(store, Embedder(encoder), encoder.embed(text),
+                           all_document_ids(store.db()), options.limit);
+}
 
-  const std::vector<float> wanted = encoder.embed(text);
+std::vector<SimilarDocument> nearest_documents(Store& store, const Embedder& embedder,
+                                               std::span<const float> vector,
+                                               std::span<const std::int64_t> ids,
+                                               std::size_t limit) {
+  constexpr std::size_t step = 8192;
   std::vector<std::pair<double, std::int64_t>> ranked;  // the negated similarity, and the id
-  read_vectors(store.db(), [&](std::int64_t id, std::span<const float> vector) {
-    if (vector.empty()) damaged_document(id);
-    ranked.emplace_back(-cosine_similarity(wanted, vector).value_or(0), id);
-  });
-  const auto count = std::clamp<std::int64_t>(options.limit, 0, std::ssize(ranked));
-  std::ranges::partial_sort(ranked, ranked.begin() + count);
-  ranked.resize(count);
+  for (std::size_t first = 0; first < ids.size(); first += step) {
+    const auto some =
+        store.session().documents(ids.subspan(first, std::min(step, ids.size() - first)));
+    const Grid<float> vectors = embedder.embed(*some);
+    for (std::size_t row = 0; row < some->rows(); ++row)
+      ranked.emplace_back(-cosine_similarity(vector, vectors[row]).value_or(0), some->ids[row]);
+  }
+  limit = std::min(limit, ranked.size());
+  std::ranges::partial_sort(ranked, ranked.begin() + limit);
+  ranked.resize(limit);
 
   std::vector<SimilarDocument> nearest;
   nearest.reserve(ranked.size());
   DocumentReader documents(store.db());
   for (const auto& [negated, id] : ranked) {
+    std::vector<std::string> labels = store.session().documents({&id, 1})->labels.names(0);
     const StoredDocument document = documents[id];
-    nearest.push_back(
-        {id, std::string(document.key),
-         store.db().texts("SELECT category FROM labels WHERE document_id = ? ORDER BY 1", id),
-         -negated, as_one_text({document.title, document.text})});
+    nearest.push_back({id, std::string(document.key), std::move(labels), -negated,
+                       as_one_text({document.title, document.text})});
   }
   return nearest;
 }

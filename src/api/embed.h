@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "base/options.h"
+#include "model/embedder.h"
 #include "store/store.h"
 
 namespace fstore {
 
 struct EmbedOptions {
-  /// The store's own encoder if unset. Only an encoder that is named here is ever downloaded.
+  /// If unset, the store's only encoder, which is never downloaded.
   std::optional<std::string> encoder;
   bool replace = false;
 
@@ -22,14 +23,20 @@ struct EmbedResult {
   std::string encoder;
   std::size_t dimensions;
   std::size_t computed;  // by this call
-  std::size_t vectors;   // that the store now holds
+  std::size_t vectors;   // that the store now holds from this encoder
 };
 
 /// Computes the vector of each document that has none. It commits after each batch, so a failure
 /// keeps the batches before it, and it holds no lock while it computes.
 EmbedResult embed(Store& store, const EmbedOptions& options = {});
 
+/// The same for some documents, whose ids ascend. It takes a store that is being written, and
+/// leaves it so. Returns how many vectors it computed.
+std::size_t embed_documents(Store& store, const Encoder& encoder,
+                            std::span<const std::int64_t> ids);
+
 struct SimilarOptions {
+  std::optional<std::string> encoder;  // if unset, the store's only encoder
   std::int64_t limit = 10;
 
   OptionList options();
@@ -47,5 +54,11 @@ struct SimilarDocument {
 /// Missing vectors are computed and committed first.
 std::vector<SimilarDocument> similar(Store& store, const std::string& text,
                                      const SimilarOptions& options = {});
+
+/// Ranks the documents with those ids in the same way, and writes nothing.
+std::vector<SimilarDocument> nearest_documents(Store& store, const Embedder& embedder,
+                                               std::span<const float> vector,
+                                               std::span<const std::int64_t> ids,
+                                               std::size_t limit);
 
 }  // namespace fstore

@@ -235,7 +235,7 @@ Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
 
 void note_caveats(const Evaluation& evaluation) {
   if (evaluation.documents == 0) {
-    note("there are too few documents to hold any out, so there are no figures");
+    note("there are too few labelled documents to hold any out, so there are no figures");
   } else if (evaluation.documents < few_documents) {
     note("these figures rest on only {}, so they say little",
          counted(evaluation.documents, "document"));

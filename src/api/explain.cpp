@@ -1,10 +1,35 @@
 #include "api/explain.h"
 
+#include "api/embed.h"
 #include "api/train.h"
+#include "base/strings.h"
+#include "store/models.h"
+#include "store/slices.h"
 #include "store/text_batch.h"
 #include "text/unicode.h"
 
 namespace fstore {
+
+namespace {
+
+/// Lists the model's training documents that are nearest to a vector. They add nothing to a score.
+void add_similar(Store& store, const std::string& name, const Model& model,
+                 const Embedder& embedder, const Grid<float>& vector, Explained& explained) {
+  if (std::ranges::count(vector[0], 0) == std::ssize(vector[0])) return;
+  const InSlice scope(store, model.training_ids().size() == 0
+                                 ? Slice()
+                                 : slice_of(store.db(), model_kind, model_named(store.db(), name)));
+  for (const SimilarDocument& near :
+       nearest_documents(store, embedder, vector[0], model.training_ids().all(), 3)) {
+    explained.causes.push_back({.kind = "similar",
+                                .term = join(near.labels, "|"),
+                                .wording = fmt::format("{:.200}", collapse_spaces(near.text)),
+                                .document_id = near.id,
+                                .contribution = 0});
+  }
+}
+
+}  // namespace
 
 OptionList ExplainOptions::options() {
   return {
@@ -22,12 +47,21 @@ std::vector<Explained> explain(Store& store, const std::string& text,
                                const ExplainOptions& options) {
   const std::shared_ptr<Model> model = open_model(store, options.model);
   Vectorizer vectorizer(model->vocabulary());
+  // The document is a text, or a dataset of one row.
+  const auto summarised = [&](const Explanation& explanation, const auto& document) {
+    std::vector<Explained> all = explanation.summary(options.category, options.limit);
+    if (model->meaning()) {
+      const Embedder& embedder = model->meaning()->embedder();
+      add_similar(store, options.model, *model, embedder, embedder.embed(document), all.back());
+    }
+    return all;
+  };
   if (!options.key && !options.document) {
     require_text_alone(*model);
     if (!is_utf8(text) || !is_utf8(options.title))
       fail("expected the text in UTF-8; convert it with iconv");
-    return Explanation(*model, vectorizer, {options.title, text})
-        .summary(options.category, options.limit);
+    const Text given{options.title, text};
+    return summarised({*model, vectorizer, given}, std::span(&given, 1));
   }
   const std::string_view column = options.key ? "key" : "id";
   const std::string wanted = options.key.value_or(options.document.value_or(""));
@@ -36,9 +70,7 @@ std::vector<Explained> explain(Store& store, const std::string& text,
   if (found->rows() == 0)
     fail("no document has the {} '{}'; see the table documents", column, wanted);
   const TextBatch batch = read_document(store.db(), found->ids[0]);
-  return Explanation(*model, vectorizer, batch.texts()[0],
-                     known_extras(model->vocabulary(), *found).items)
-      .summary(options.category, options.limit);
+  return summarised({*model, vectorizer, batch.texts()[0], *found}, *found);
 }
 
 }  // namespace fstore

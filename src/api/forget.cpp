@@ -75,7 +75,10 @@ bool may_hold(Connection& db, std::int64_t model_id, const Dataset& deleted, con
     const auto is_deleted = [&](std::int64_t id) {
       return std::ranges::binary_search(deleted.ids, id);
     };
-    if (std::ranges::any_of(model->training_ids().all(), is_deleted)) return true;
+    if (std::ranges::any_of(model->training_ids().all(), is_deleted) ||
+        std::ranges::any_of(model->unlabelled_ids(), is_deleted)) {
+      return true;
+    }
     // The model may have been trained on the same texts under other ids.
     for (const Vocabulary::Source& source : model->vocabulary().sources()) {
       for (const std::string& stem : lost) {

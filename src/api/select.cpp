@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include "api/training_vectors.h"
 
 #include "store/indexing.h"
 #include "store/slices.h"
@@ -174,10 +175,16 @@ struct Selector {
 };
 
 Catalog catalog_of(Store& store, bool in_fold) {
-  return {[&store](const std::string& name) { return store.session().analysis(name).analysis; },
-          [&store, in_fold](const std::string& name, const std::shared_ptr<Dataset>& training) {
-            return Selector{store, training, in_fold}.named(name).block();
-          }};
+  Catalog catalog{
+      [&store](const std::string& name) { return store.session().analysis(name).analysis; },
+      [&store, in_fold](const std::string& name, const std::shared_ptr<Dataset>& training) {
+        return Selector{store, training, in_fold}.named(name).block();
+      }};
+  catalog.encoder = [&store](const std::string& name) {
+    return open_for_store(store, name, false);
+  };
+  catalog.unlabelled = [&store] { return unlabelled_for_training(store.session()); };
+  return catalog;
 }
 
 }  // namespace

@@ -2,7 +2,9 @@
 
 #include "api/evaluate.h"
 #include "api/select.h"
+#include "api/training_vectors.h"
 #include "base/json_value.h"
+#include "read/category_file.h"
 #include "store/evaluations.h"
 #include "store/models.h"
 #include "store/predictions.h"
@@ -16,7 +18,7 @@ std::vector<RunInput> inputs_of(const ModelRun& run, std::optional<std::int64_t>
   const Recipe& recipe = run.recipe;
   std::vector<RunInput> inputs{split_input(slice_id, "train")};
   if (run.all) inputs.push_back(split_input(slice_id, "*"));
-  for (const std::string& view : {recipe.extra_features, recipe.matrix}) {
+  for (const std::string& view : {recipe.extra_features, recipe.matrix, recipe.vectors}) {
     if (!view.empty()) inputs.push_back({"view", view});
   }
   for (const BlockSpec& block : recipe.blocks.value_or(std::vector<BlockSpec>()))
@@ -38,6 +40,25 @@ std::optional<std::string> search_json(const std::vector<Candidate>& search) {
                    {"kept", kept}});
   }
   return dump(all);
+}
+
+/// Says what the model learnt from, where that is more than the labelled texts' terms.
+void note_sources(const Recipe& recipe, const Model& model) {
+  std::vector<std::string> unseen;
+  for (std::size_t i = 0; i < model.categories().size(); ++i) {
+    if (model.shares()[i] == 0) unseen.push_back(model.categories()[i]);
+  }
+  if (!unseen.empty()) {
+    note("{} no labelled example, only a name: {}",
+         counted(unseen.size(), "category has", "categories have"), some_of(unseen, 6));
+  }
+  const std::string& source = recipe.encoder.empty() ? recipe.vectors : recipe.encoder;
+  if (source.empty()) return;
+  if (!model.meaning())
+    return note("the vectors of {} did not help in validation, so the model leaves them out",
+                source);
+  note("the vectors of {} have {:.0f}% of the weight, and the terms have the rest", source,
+       100 * (1 - model.meaning()->share_of_terms()));
 }
 
 }  // namespace
@@ -69,11 +90,17 @@ TrainResult train(Store& store, const TrainOptions& options) {
         "--name",
         options.name);
   }
+  Recipe asked = options.recipe;
+  if (!asked.categories.file.empty())
+    asked.categories = {read_category_file(asked.categories.file)};
+  Catalog catalog = stored_catalog(store);
+  catalog.embedder = prepare_vectors(store, asked, options.slice, options.download);
+  if (catalog.embedder) asked.encoder = catalog.embedder->name();
+
   const InSlice scope(store, options.slice);
   scope.note_missing_values();
-  const Catalog catalog = stored_catalog(store);
   std::shared_ptr<Dataset> training = store.session().training();
-  const auto [recipe, search] = choose_recipe(options.recipe, options.tuning, training, catalog);
+  const auto [recipe, search] = choose_recipe(asked, options.tuning, training, catalog);
   ModelRun run{recipe, options.all, options.figures_only, options.slice};
   std::vector<RunInput> inputs = inputs_of(run, scope.save());
   for (const RunInput& input : std::vector(inputs)) {
@@ -101,17 +128,26 @@ TrainResult train(Store& store, const TrainOptions& options) {
   if (evaluation.documents != 0) save_evaluation(db, id, evaluation);
   if (!options.figures_only && evaluation.basis == "model")
     save_predictions(db, id, *result.model, evaluation.ids, evaluation.scores, evaluation.assigned);
+  if (const auto ids = result.model->unlabelled_ids(); !ids.empty())
+    inputs.push_back({unlabelled_input, digest_text(store.session().documents(ids)->digest())});
   recorder.record(db, run.options(), training->digest(), inputs, search_json(search));
   if (!search.empty()) {
     note("the search is in runs.search; this trains the same model directly: {}",
          run_of(db, model_kind, options.name).command);
   }
   note_abstention(*result.model);
+  note_sources(recipe, *result.model);
   note_caveats(evaluation);
   return result;
 }
 
 void note_basis(const Evaluation& evaluation, const Dataset& training, const Dataset& test) {
+  if (training.rows() == 0) {
+    note(
+        "the model has learnt from no label, so its {}probabilities are rough; fstore audit --kind "
+        "next says what to label first",
+        evaluation.documents == 0 ? "accuracy is unknown and its " : "");
+  }
   if (evaluation.split == "held-out" && evaluation.documents != 0)
     note("there is no labelled test split, so these figures are from held-out training documents");
   if (const std::size_t copies = evaluation.split == "test" ? count_copies(training, test) : 0)
@@ -123,6 +159,17 @@ void note_abstention(const Model& model) {
   if (!model.abstention().any()) return;
   note("{}; the figures count a document that gets no label as missed",
        model.abstention().describe(model.decision(), model.categories().size()));
+}
+
+void suggest_encoder(const Recipe& asked, const Model& model) {
+  const std::size_t labels = model.training_ids().size();
+  const bool is_default = std::holds_alternative<SvmOptions>(asked.learner) && !asked.features &&
+                          asked.matrix.empty() && asked.encoder.empty() && asked.vectors.empty();
+  if (!is_default || labels >= std::max<std::size_t>(1000, 20 * model.categories().size())) return;
+  const Analysis& analysis = model.vocabulary().sources().at(0).analysis;
+  note("with only {}, try --encoder {}, which downloads a small pretrained model",
+       counted(labels, "labelled text"),
+       analysis.stemmer == "english" ? "english" : "multilingual");
 }
 
 Option model_name_option(std::string& name) {

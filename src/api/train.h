@@ -20,6 +20,10 @@ struct TrainOptions : ModelRun {
   std::string name = "default";
   TuneOptions tuning;
 
+  /// Whether the encoder may be downloaded. It is not an option with a name, because the options
+  /// that a store records may be a stranger's.
+  bool download = false;
+
   OptionList options();
 };
 
@@ -29,6 +33,7 @@ struct TrainResult {
 };
 
 /// Fits a model on the training split, evaluates it, and stores it, replacing any of that name.
+/// The vectors of an encoder are committed first, as by `embed`.
 TrainResult train(Store& store, const TrainOptions& options = {});
 
 /// Warns of figures that come from no test split, or from test texts that training also had.
@@ -36,6 +41,13 @@ void note_basis(const Evaluation& evaluation, const Dataset& training, const Dat
 
 /// Says how the model's rule for giving no label, if it has one, affects its figures.
 void note_abstention(const Model& model);
+
+/// Notes that an encoder would help, if the model has few labels and was not given one.
+void suggest_encoder(const Recipe& asked, const Model& model);
+
+/// The kind of a run's input whose name is the digest of the unlabelled texts that it learnt from.
+/// New unlabelled texts arrive all the time, so they do not make the run stale.
+inline const std::string unlabelled_input = "unlabelled texts";
 
 Option model_name_option(std::string& name);
 

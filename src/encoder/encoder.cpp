@@ -80,11 +80,17 @@ Encoder Encoder::open(const std::string& name, const EncoderOptions& options) {
   return {source, options.prompt};
 }
 
+Encoder Encoder::of_files(std::string name, Files files, std::shared_ptr<const void> owner,
+                          const std::string& prompt) {
+  return {memory_source(std::move(name), std::move(files), std::move(owner)), prompt};
+}
+
 Encoder::Encoder(const std::shared_ptr<Source>& source, const std::optional<std::string>& prompt)
     : parts_(std::make_shared<Parts>(source, prompt)) {}
 
 const std::string& Encoder::name() const { return parts_->source->name(); }
 const std::string& Encoder::prompt() const { return parts_->prompt; }
+const Encoder::Files& Encoder::files() const { return parts_->source->files_read(); }
 
 std::size_t Encoder::dimensions() const { return parts_->settings.shape.width; }
 
@@ -94,7 +100,7 @@ std::size_t Encoder::max_tokens() const { return parts_->settings.max_tokens; }
 std::uint64_t Encoder::hash() const {
   if (parts_->hash == 0) {
     std::uint64_t hash = hash_bytes(prompt());
-    for (const auto& [path, bytes] : parts_->source->files_read()) {
+    for (const auto& [path, bytes] : files()) {
       hash = hash_in_parallel(bytes, hash_bytes(path, hash));
     }
     parts_->hash = hash;

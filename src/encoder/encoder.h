@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -40,12 +41,20 @@ class Encoder {
   /// Throws an Error if the model is missing, damaged or of a kind that is not supported.
   static Encoder open(const std::string& name, const EncoderOptions& options = {});
 
+  /// The bytes of each file that makes up the model, by its path within the model.
+  using Files = std::map<std::string, std::string_view>;
+
+  /// `owner` keeps the bytes alive.
+  static Encoder of_files(std::string name, Files files, std::shared_ptr<const void> owner,
+                          const std::string& prompt);
+
   Encoder(const std::shared_ptr<encoding::Source>& source,
           const std::optional<std::string>& prompt);
 
   /// The hub's full name or the folder's absolute path, either of which `open` takes.
   const std::string& name() const;
   const std::string& prompt() const;
+  const Files& files() const;
 
   std::size_t dimensions() const;
 

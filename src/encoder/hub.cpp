@@ -266,6 +266,7 @@ class HubSource : public Source {
 }  // namespace
 
 std::shared_ptr<Source> hub_source(const std::string& name, bool download) {
+  if (name == "english") return hub_source("all-MiniLM-L6-v2", download);
   if (name == "multilingual") return hub_source("paraphrase-multilingual-MiniLM-L12-v2", download);
   const std::vector<std::string_view> parts = split(name, "/");
   if (parts.size() > 2 || !std::ranges::all_of(parts, is_plain_name)) {

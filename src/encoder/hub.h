@@ -8,8 +8,8 @@
 namespace fstore::encoding {
 
 /// A model in the cache that the huggingface_hub package also uses. If `download` is set, a file
-/// that the cache lacks is fetched when it is asked for. The name "multilingual" stands for
-/// paraphrase-multilingual-MiniLM-L12-v2.
+/// that the cache lacks is fetched when it is asked for. The name "english" stands for
+/// all-MiniLM-L6-v2, and "multilingual" for paraphrase-multilingual-MiniLM-L12-v2.
 ///
 /// These variables apply: HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME, HF_HUB_OFFLINE, HF_ENDPOINT,
 /// HF_TOKEN, HF_TOKEN_PATH, HF_HUB_DOWNLOAD_TIMEOUT, SSL_CERT_FILE, https_proxy and no_proxy.

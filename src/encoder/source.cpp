@@ -23,6 +23,23 @@ class FolderSource : public Source {
   }
 };
 
+class MemorySource : public Source {
+ public:
+  MemorySource(std::string name, std::map<std::string, std::string_view> files,
+               std::shared_ptr<const void> owner)
+      : Source(std::move(name)), files_(std::move(files)), owner_(std::move(owner)) {}
+
+ private:
+  std::optional<File> find(const std::string& path) override {
+    const auto found = files_.find(path);
+    if (found == files_.end()) return std::nullopt;
+    return File{fmt::format("the model's copy of {}", path), found->second};
+  }
+
+  std::map<std::string, std::string_view> files_;
+  std::shared_ptr<const void> owner_;
+};
+
 }  // namespace
 
 void File::damaged(std::string_view why) const {
@@ -71,6 +88,12 @@ std::optional<File> Source::map_file(const std::filesystem::path& path) {
 std::shared_ptr<Source> folder_source(const std::filesystem::path& folder) {
   const auto path = (std::filesystem::absolute(folder) / "").lexically_normal().parent_path();
   return std::make_shared<FolderSource>(path.string());
+}
+
+std::shared_ptr<Source> memory_source(std::string name,
+                                      std::map<std::string, std::string_view> files,
+                                      std::shared_ptr<const void> owner) {
+  return std::make_shared<MemorySource>(std::move(name), std::move(files), std::move(owner));
 }
 
 bool is_plain_name(std::string_view text) {

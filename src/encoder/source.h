@@ -49,6 +49,11 @@ class Source {
 
 std::shared_ptr<Source> folder_source(const std::filesystem::path& folder);
 
+/// Files that are in memory, by their paths. `owner` keeps their bytes alive.
+std::shared_ptr<Source> memory_source(std::string name,
+                                      std::map<std::string, std::string_view> files,
+                                      std::shared_ptr<const void> owner);
+
 /// Whether the text is safe as one part of a path and of a URL.
 bool is_plain_name(std::string_view text);
 

@@ -1,8 +1,9 @@
 #include "learn/name_examples.h"
 
-#include "text/analyzer.h"
-
 #include <algorithm>
+
+#include "base/strings.h"
+#include "text/analyzer.h"
 
 namespace fstore {
 
@@ -39,15 +40,30 @@ Corpus with_texts(Corpus corpus, const std::vector<std::string>& texts) {
 
 }  // namespace
 
-std::shared_ptr<Dataset> with_name_examples(const std::shared_ptr<Dataset>& training,
-                                            std::size_t copies) {
+NameExamples name_examples(const Labels& labels, const StringMap& descriptions) {
   constexpr std::uint32_t few = 50;
-  const std::vector<std::uint32_t> sizes = training->labels.sizes();
-  Indices named;
+  const std::vector<std::uint32_t> sizes = labels.sizes();
+  NameExamples examples;
   for (std::uint32_t category = 0; category < sizes.size(); ++category) {
-    const bool is_number = training->labels.categories[category].find_first_not_of(
-                               "0123456789+-.") == std::string::npos;
-    if (sizes[category] < few && !is_number) named.insert(named.end(), copies, category);
+    if (sizes[category] >= few) continue;
+    const std::string& name = labels.categories[category];
+    if (name.find_first_not_of("0123456789+-.") != npos)
+      examples.texts.push_back(replace_all(name, "_", " "));
+    const auto described = descriptions.find(name);
+    if (described != descriptions.end() && !described->second.empty())
+      examples.texts.push_back(described->second);
+    examples.categories.resize(examples.texts.size(), category);
+  }
+  return examples;
+}
+
+std::shared_ptr<Dataset> with_name_examples(const std::shared_ptr<Dataset>& training,
+                                            const NameExamples& examples, std::size_t copies) {
+  Indices named;
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < examples.texts.size(); ++i) {
+    named.insert(named.end(), copies, examples.categories[i]);
+    names.insert(names.end(), copies, examples.texts[i]);
   }
   if (named.empty()) return training;
 
@@ -57,11 +73,7 @@ std::shared_ptr<Dataset> with_name_examples(const std::shared_ptr<Dataset>& trai
   all->text_hashes = training->text_hashes;
   while (all->text_hashes.size() < all->rows()) all->text_hashes.push_back(all->text_hashes.size());
   all->labels = training->labels;
-  std::vector<std::string> names;
-  for (const std::uint32_t& category : named) {
-    all->labels.of_row.add_row({&category, 1});
-    names.push_back(training->labels.categories[category]);
-  }
+  for (const std::uint32_t& category : named) all->labels.of_row.add_row({&category, 1});
   all->load_corpus = [training, names](const Analysis& analysis) {
     return with_texts(training->corpus(analysis), names);
   };

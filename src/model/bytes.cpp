@@ -43,9 +43,9 @@ std::string to_bytes(const Parts& parts) {
   return bytes;
 }
 
-std::shared_ptr<Model> open_whole(Parts parts) {
+std::shared_ptr<Model> open_whole(Parts parts, const std::optional<Embedder>& embedder) {
   parts.fetch_all();
-  auto model = std::make_shared<Model>(std::move(parts));
+  auto model = std::make_shared<Model>(std::move(parts), embedder);
   for (const Vocabulary::Source& source : model->vocabulary().sources()) {
     if (source.analysis.has_local_stemmer()) continue;
     fail(
@@ -75,8 +75,9 @@ Parts parts_from_bytes(std::string_view bytes) {
 
 std::string to_bytes(const Model& model) { return to_bytes(model.parts()); }
 
-std::shared_ptr<Model> model_from_bytes(std::string_view bytes) {
-  return open_whole(parts_from_bytes(bytes));
+std::shared_ptr<Model> model_from_bytes(std::string_view bytes,
+                                        const std::optional<Embedder>& embedder) {
+  return open_whole(parts_from_bytes(bytes), embedder);
 }
 
 }  // namespace fstore

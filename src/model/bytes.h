@@ -11,10 +11,12 @@ namespace fstore {
 std::string to_bytes(const Model& model);
 
 /// The model keeps no reference to `bytes`. Throws if they are damaged or from a newer version.
-std::shared_ptr<Model> model_from_bytes(std::string_view bytes);
+/// For `embedder`, see the constructor of Model.
+std::shared_ptr<Model> model_from_bytes(std::string_view bytes,
+                                        const std::optional<Embedder>& embedder = {});
 
 /// Brings all the parts into memory. Throws if the model was trained with another stemmer.
-std::shared_ptr<Model> open_whole(Parts parts);
+std::shared_ptr<Model> open_whole(Parts parts, const std::optional<Embedder>& embedder = {});
 
 /// The same form for any parts, such as those of a vocabulary alone.
 std::string to_bytes(const Parts& parts);

@@ -72,8 +72,9 @@ void fit_folds(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
   }
 }
 
-Evaluation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+Evaluation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& labelled,
                           const Catalog& catalog, std::size_t folds) {
+  const std::shared_ptr<Dataset> training = recipe.categories.added_to(labelled);
   constexpr double never = -1e9;  // the score of a category that a fold's training documents lack
   const std::vector<std::string>& categories = training->labels.categories;
   Evaluation evaluation{fmt::format("cv{}", folds), "cross-validation on the training split"};

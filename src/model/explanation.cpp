@@ -9,17 +9,27 @@
 
 namespace fstore {
 
-Explanation::Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras)
+Explanation::Explanation(const Model& model, Vectorizer& vectorizer, Text text)
+    : Explanation(model, vectorizer, text, {}, model.score_vectors({&text, 1})) {}
+
+Explanation::Explanation(const Model& model, Vectorizer& vectorizer, Text text,
+                         const Dataset& stored)
+    : Explanation(model, vectorizer, text, known_extras(model.vocabulary(), stored).items,
+                  model.score_vectors(stored)) {}
+
+Explanation::Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras,
+                         Scores of_vector)
     : model_(model),
       text_(text),
       findings_(vectorizer.locate(text)),
-      scores_(1, model.categories().size()) {
+      unadjusted_(model.categories().size()),
+      of_vector_(std::move(of_vector)),
+      scores_(of_vector_) {
   std::ranges::stable_sort(findings_, {}, &Vectorizer::Finding::feature);
-  scores_.familiarities = {vectorizer.add(text, extras, features_)};
-  scores_.familiarities[0] *= model.specificity().factor(features_);
-  unadjusted_.resize(scores_.columns());
+  const float familiarity = vectorizer.add(text, extras, features_);
   model.classifier().score(features_, unadjusted_);
-  model.score(features_, scores_[0]);
+  std::ranges::transform(unadjusted_, of_vector_[0], unadjusted_.begin(), std::plus());
+  model.score(features_, familiarity, scores_, 0);
 }
 
 void Explanation::add_findings(std::uint32_t feature, Cause& cause) const {
@@ -29,8 +39,14 @@ void Explanation::add_findings(std::uint32_t feature, Cause& cause) const {
 }
 
 std::vector<Cause> Explanation::causes(std::uint32_t category) const {
-  if (model_.knows_nothing_of(features_)) return {Cause{.kind = "bias", .contribution = 0}};
   std::vector<Cause> causes;
+  if (model_.meaning() && !says_nothing(of_vector_[0])) {
+    causes.push_back({.kind = "encoder",
+                      .term = model_.meaning()->embedder().name(),
+                      .contribution = of_vector_[0][category]});
+  } else if (model_.knows_nothing_of(features_)) {
+    return {Cause{.kind = "bias", .contribution = 0}};
+  }
   std::vector<Reason> reasons = model_.classifier().explain(features_, category);
   std::ranges::copy(model_.adjustment().explain(unadjusted_, category),
                     std::back_inserter(reasons));

@@ -10,11 +10,12 @@ namespace fstore {
 
 /// One contribution to a score, described for the user.
 struct Cause {
-  std::string_view kind;  // "term", "extra", "bias", "neighbour", "rule" or "category"
-  std::string term;       // or the extra feature's name, the rule, or the other category
-  std::string wording;    // the term's first occurrence, as written in the text
+  // "term", "extra", "bias", "neighbour", "rule", "category", "encoder" or "similar"
+  std::string_view kind;
+  std::string term;     // or the name of the extra feature, rule, other category or encoder
+  std::string wording;  // the term's first occurrence, as written in the text
   std::string field;
-  std::optional<std::int64_t> document_id;  // of a neighbour
+  std::optional<std::int64_t> document_id;  // of a neighbour or a similar document
   double contribution;
   std::vector<Vectorizer::Finding> findings;  // occurrences of the term or the rule's terms
 };
@@ -28,7 +29,10 @@ struct Explained {
 /// Why a model scores one document as it does. The model and the text must outlive it.
 class Explanation {
  public:
-  Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras = {});
+  Explanation(const Model& model, Vectorizer& vectorizer, Text text);
+
+  /// For a stored document, which is the one row of `stored` and may have rows in a view.
+  Explanation(const Model& model, Vectorizer& vectorizer, Text text, const Dataset& stored);
 
   /// One row, for the document.
   const Scores& scores() const { return scores_; }
@@ -42,6 +46,8 @@ class Explanation {
                                  std::size_t limit) const;
 
  private:
+  Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras,
+              Scores of_vector);
   void add_findings(std::uint32_t feature, Cause& cause) const;
 
   const Model& model_;
@@ -49,6 +55,7 @@ class Explanation {
   std::vector<Entry> features_;
   std::vector<Vectorizer::Finding> findings_;  // in order of feature
   std::vector<double> unadjusted_;
+  Scores of_vector_;
   Scores scores_;
 };
 

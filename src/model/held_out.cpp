@@ -27,32 +27,39 @@ SparseMatrix without_rare_terms(const SparseMatrix& matrix, const Indices& kept,
 
 }  // namespace
 
+void HeldOutFit::place(const Scores& own, const Indices& fold, Scores& all) const {
+  for (std::size_t i = 0; i < own.rows(); ++i)
+    std::ranges::copy(own[i], all[std::ranges::lower_bound(rows, fold[i]) - rows.begin()].begin());
+}
+
 HeldOutFit fit_with_folds(const Learner& learner, const Examples& examples, const Dataset& training,
                           const FeaturePlan& plan, std::uint32_t seed) {
-  std::vector<Fold> folds;
-  Indices rows;
+  HeldOutFit result;
   for (Fold& fold : make_folds(training, 4, seed)) {
-    if (enough_held_out(training.labels, rows)) break;
-    rows.insert(rows.end(), fold.held_out.begin(), fold.held_out.end());
-    folds.push_back({other_rows(examples.matrix.rows(), fold.held_out), std::move(fold.held_out)});
+    if (enough_held_out(training.labels, result.rows)) break;
+    result.rows.insert(result.rows.end(), fold.held_out.begin(), fold.held_out.end());
+    result.folds.push_back(std::move(fold.held_out));
   }
-  if (folds.size() == 1) {
-    Fit fit = learner.fit_with_holdout(examples, folds[0]);
-    return {std::move(fit.parts), std::move(rows), std::move(fit.held_out)};
+  const auto holding_out = [&](const Indices& rows) {
+    return Fold{other_rows(examples.matrix.rows(), rows), rows};
+  };
+  if (result.folds.size() == 1) {
+    Fit fit = learner.fit_with_holdout(examples, holding_out(result.rows));
+    result.classifier = std::move(fit.parts);
+    result.scores = std::move(fit.held_out);
+    return result;
   }
 
-  std::ranges::sort(rows);
-  Scores scores(rows.size(), training.labels.categories.size());
-  for (const Fold& fold : folds) {
+  std::ranges::sort(result.rows);
+  result.scores = Scores(result.rows.size(), training.labels.categories.size());
+  for (const Indices& rows : result.folds) {
+    const Fold fold = holding_out(rows);
     Grid<float> no_state;
-    const Scores own = learner.score_held_out(
-        {without_rare_terms(examples.matrix, fold.kept, plan), examples.labels}, fold, no_state);
-    for (std::size_t i = 0; i < own.rows(); ++i) {
-      const auto place = std::ranges::lower_bound(rows, fold.held_out[i]);
-      std::ranges::copy(own[i], scores[place - rows.begin()].begin());
-    }
+    const Examples fewer{without_rare_terms(examples.matrix, fold.kept, plan), examples.labels};
+    result.place(learner.score_held_out(fewer, fold, no_state), rows, result.scores);
   }
-  return {learner.fit(examples), std::move(rows), std::move(scores)};
+  result.classifier = learner.fit(examples);
+  return result;
 }
 
 std::vector<float> familiarities_as_if_new(const FeaturePlan& plan, const Vocabulary& vocabulary,

@@ -10,6 +10,10 @@ struct HeldOutFit {
   Parts classifier;  // fitted on all the examples
   Indices rows;      // ascending
   Scores scores;     // out-of-fold scores of `rows`
+  std::vector<Indices> folds;
+
+  /// Copies the scores of one fold to their places in a table that has a row for each of `rows`.
+  void place(const Scores& own, const Indices& fold, Scores& all) const;
 };
 
 /// Holds out the first of four stratified folds. If that fold has too few labels, as with little

@@ -12,6 +12,11 @@ struct FitOptions {
   TuneOptions tuning;
   AnalysisOptions analysis;  // the analysis that the recipe calls `default`
 
+  // These three have no form as text.
+  std::span<const Text> unlabelled;  // an encoder may learn from these too
+  Embedder::Function embed;          // gives vectors in place of an encoder
+  bool download = false;             // whether the recipe's encoder may be downloaded
+
   OptionList options() { return tuning.options() + recipe.options() + analysis.options(); }
 };
 

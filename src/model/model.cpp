@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/vector_code.h"
 #include "learn/per_category.h"
+#include "learn/stacking.h"
 
 namespace fstore {
 
@@ -29,7 +30,7 @@ FSTORE_VECTOR_CODE bool round_to_units(std::span<double> scores) {
 
 }  // namespace
 
-Model::Model(Parts parts)
+Model::Model(Parts parts, const std::optional<Embedder>& embedder)
     : parts_(std::move(parts)),
       options_(parse_options<ModelOptions>(string_map_from_json(parts_.text("options")))),
       vocabulary_(parts_.within("vocabulary")),
@@ -42,6 +43,15 @@ Model::Model(Parts parts)
     categories_.emplace_back(names[i].begin(), names[i].end());
   }
   if (categories_.empty() || shares().size() != categories_.size()) damaged_model();
+  if (const Parts own = parts_.within("meaning"); !own.all().empty()) {
+    meaning_.emplace(own, categories_.size(), embedder);
+    classifier_ = weighted(std::move(classifier_), meaning_->share_of_terms());
+  }
+}
+
+std::string Model::view() const {
+  return meaning_ && meaning_->embedder().is_view() ? meaning_->embedder().name()
+                                                    : vocabulary_.extra_view();
 }
 
 Indices Model::assigned(const Scores& scores, std::size_t row) const {
@@ -59,10 +69,14 @@ Ragged<std::uint32_t> Model::assign_all(const Scores& scores) const {
   return labels;
 }
 
-void Model::finish(SparseRow features, std::span<double> scores) const {
-  adjustment_.apply(scores);
-  if (knows_nothing_of(features)) std::ranges::fill(scores, 0);
-  if (!round_to_units(scores)) damaged_model();
+void Model::finish(SparseRow features, float familiarity, bool has_vector, Scores& scores,
+                   std::size_t row) const {
+  adjustment_.apply(scores[row]);
+  if (!has_vector && knows_nothing_of(features)) std::ranges::fill(scores[row], 0);
+  if (!round_to_units(scores[row])) damaged_model();
+  familiarity *= specificity_.factor(features);
+  scores.familiarities[row] =
+      meaning_ ? familiarity_with_meaning(familiarity, meaning_->share_of_terms()) : familiarity;
 }
 
 std::vector<double> Model::biases() const {
@@ -75,26 +89,50 @@ bool Model::knows_nothing_of(SparseRow features) const {
   return features.empty() && !parts_.has("learnt_from_featureless");
 }
 
-void Model::score(SparseRow features, std::span<double> scores) const {
-  classifier_->score(features, scores);
-  finish(features, scores);
+Scores Model::score_vectors(std::span<const Text> texts) const {
+  Scores scores = meaning_ ? meaning_->score(meaning_->embedder().embed(texts))
+                           : Scores(texts.size(), categories_.size());
+  scores.familiarities.resize(scores.rows());
+  return scores;
+}
+
+Scores Model::score_vectors(const Dataset& documents) const {
+  Scores scores = meaning_ ? meaning_->score(meaning_->embedder().embed(documents))
+                           : Scores(documents.rows(), categories_.size());
+  scores.familiarities.resize(scores.rows());
+  return scores;
+}
+
+void Model::score(SparseRow features, float familiarity, Scores& scores, std::size_t row) const {
+  const std::span<double> own = scores[row];
+  const bool has_vector = meaning_ && !says_nothing(own);
+  const std::vector<double> of_vector(own.begin(), has_vector ? own.end() : own.begin());
+  classifier_->score(features, own);
+  for (std::size_t i = 0; i < of_vector.size(); ++i) own[i] += of_vector[i];
+  finish(features, familiarity, has_vector, scores, row);
 }
 
 Scores Model::score(Dataset& documents) const {
   parts_.fetch_all();
   std::vector<float> familiarities;
   const SparseMatrix matrix = vectorize(vocabulary_, documents, &familiarities);
-  Scores scores = score_all(*classifier_, matrix, categories_.size());
-  scores.familiarities = std::move(familiarities);
-  for (std::size_t row = 0; row < scores.rows(); ++row) {
-    finish(matrix[row], scores[row]);
-    scores.familiarities[row] *= specificity_.factor(matrix[row]);
+  if (meaning_) {
+    Scores scores = score_vectors(documents);
+    parallel_ranges(scores.rows(), 64, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row)
+        score(matrix[row], familiarities[row], scores, row);
+    });
+    return scores;
   }
+  Scores scores = score_all(*classifier_, matrix, categories_.size());
+  scores.familiarities.resize(scores.rows());
+  for (std::size_t row = 0; row < scores.rows(); ++row)
+    finish(matrix[row], familiarities[row], false, scores, row);
   return scores;
 }
 
 void require_text_alone(const Model& model) {
-  if (const std::string& view = model.vocabulary().extra_view(); !view.empty()) {
+  if (const std::string view = model.view(); !view.empty()) {
     fail(
         "this model also uses features from the view '{}', which a bare text does not have; "
         "ingest the texts, then predict the stored documents by their split or a condition",
@@ -121,14 +159,12 @@ void TextScorer::prepare_for(std::span<const Text> texts) {
 
 Scores TextScorer::score(std::span<const Text> texts) {
   prepare_for(texts);
-  Scores scores(texts.size(), model_.categories().size());
-  scores.familiarities.resize(texts.size());
+  Scores scores = model_.score_vectors(texts);
   const auto score_range = [&](Worker& worker, std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) {
       worker.features.clear();
-      scores.familiarities[row] = worker.vectorizer.add(texts[row], {}, worker.features);
-      scores.familiarities[row] *= model_.specificity().factor(worker.features);
-      model_.score(worker.features, scores[row]);
+      const float familiarity = worker.vectorizer.add(texts[row], {}, worker.features);
+      model_.score(worker.features, familiarity, scores, row);
     }
   };
   constexpr std::size_t step = 32;

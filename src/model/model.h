@@ -11,6 +11,7 @@
 #include "learn/learners.h"
 #include "learn/specificity.h"
 #include "model/abstention.h"
+#include "model/meaning.h"
 
 namespace fstore {
 
@@ -28,10 +29,12 @@ struct ModelOptions {
   }
 };
 
-/// A trained model, read from its parts (named arrays). It is self-contained.
+/// A trained model, read from its parts (named arrays). It needs nothing else, except for any
+/// encoder that it learnt from.
 class Model {
  public:
-  explicit Model(Parts parts);
+  /// `embedder` replaces the one that the parts describe, and must give the same vectors.
+  explicit Model(Parts parts, const std::optional<Embedder>& embedder = {});
 
   const Parts& parts() const { return parts_; }
   const LearnerOptions& learner() const { return options_.learner; }
@@ -41,6 +44,7 @@ class Model {
   const Adjustment& adjustment() const { return adjustment_; }
   const Specificity& specificity() const { return specificity_; }
   const Decision& decision() const { return decision_; }
+  const std::optional<Meaning>& meaning() const { return meaning_; }
   const Abstention& abstention() const { return options_.abstention; }
 
   /// The labels that pass both the decision rule and the abstention rule, best first.
@@ -56,27 +60,42 @@ class Model {
   /// The document id of each training row, as it was at training time.
   Array<std::int64_t> training_ids() const { return parts_.get<std::int64_t>("documents"); }
 
+  /// The ids of the unlabelled documents that it learnt from.
+  std::vector<std::int64_t> unlabelled_ids() const {
+    return optional_items<std::int64_t>(parts_, "unlabelled");
+  }
+
+  /// The view that gives the model features or vectors. Empty if a text is all that it needs.
+  std::string view() const;
+
   /// Whether the document has no known feature, and so scores 0 for every category. Always false if
   /// such documents were common in training, because the model has then learnt to score them.
   bool knows_nothing_of(SparseRow features) const;
 
-  void score(SparseRow features, std::span<double> scores) const;
+  /// A row per document of the scores that its vector gives. They are 0 if there is no `meaning()`.
+  Scores score_vectors(std::span<const Text> texts) const;
+  Scores score_vectors(const Dataset& documents) const;
+
+  /// Completes a row of `score_vectors` with the document's features and their familiarity.
+  void score(SparseRow features, float familiarity, Scores& scores, std::size_t row) const;
   Scores score(Dataset& documents) const;
 
  private:
-  void finish(SparseRow features, std::span<double> scores) const;
+  void finish(SparseRow features, float familiarity, bool has_vector, Scores& scores,
+              std::size_t row) const;
 
   Parts parts_;
   ModelOptions options_;
   std::vector<std::string> categories_;
   Vocabulary vocabulary_;
+  std::optional<Meaning> meaning_;
   std::unique_ptr<Classifier> classifier_;
   Adjustment adjustment_;
   Decision decision_;
   Specificity specificity_;
 };
 
-/// Throws if the model has extra features, which a bare text does not have.
+/// Throws if the model reads a view, which has no rows for a bare text.
 void require_text_alone(const Model& model);
 
 /// Scores new texts, caching their analysed words between calls. Not thread-safe.

@@ -1,8 +1,11 @@
 #include "model/rare_terms.h"
 
+#include "learn/name_examples.h"
+
 namespace fstore {
 
-Indices features_of_single_texts(const Model& model, const std::shared_ptr<Dataset>& documents) {
+Indices features_of_single_texts(const Model& model, const std::shared_ptr<Dataset>& documents,
+                                 const StringMap& descriptions) {
   model.parts().fetch_all();
   const Vocabulary& vocabulary = model.vocabulary();
   const SparseMatrix matrix = vectorize(vocabulary, *documents);
@@ -17,7 +20,8 @@ Indices features_of_single_texts(const Model& model, const std::shared_ptr<Datas
   }
   Vectorizer vectorizer(vocabulary);
   std::vector<Entry> of_names;
-  for (const std::string& name : model.categories()) vectorizer.add(Text{name, name}, {}, of_names);
+  for (const std::string& text : name_examples(Labels{model.categories()}, descriptions).texts)
+    vectorizer.add(Text{text, text}, {}, of_names);
   for (const Entry cell : of_names) shared[cell.column] = true;
 
   Indices rare = all_rows(vocabulary.size());

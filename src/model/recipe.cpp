@@ -43,6 +43,14 @@ OptionList Recipe::options() {
                  "Learn from a view of (document_id, feature, value) alone, with its values "
                  "as they are",
                  matrix),
+             text_option("encoder", "NAME",
+                         "Also learn from a pretrained encoder: english, multilingual, a model of "
+                         "the hub, or its folder",
+                         encoder),
+             text_option("vectors", "VIEW",
+                         "Also learn from your own vectors, in a view of (document_id, vector)",
+                         vectors),
+             categories.option(),
              choice_option("assign",
                            "How scores become labels: thresholds fitted on held-out documents, the "
                            "learner's own threshold, or each category's share of a batch",
@@ -60,6 +68,13 @@ Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog) {
   if (recipe.abstention.any() && recipe.assign == Assign::proportional)
     throw OptionError("assign",
                       "proportional cannot be combined with a precision or a minimum probability");
+  if (!recipe.encoder.empty() && !recipe.vectors.empty())
+    throw OptionError("vectors", "cannot be combined with an encoder");
+  if ((!recipe.encoder.empty() || !recipe.vectors.empty() || catalog.embedder) &&
+      (!std::holds_alternative<SvmOptions>(recipe.learner) || !recipe.matrix.empty())) {
+    throw OptionError(recipe.vectors.empty() ? "encoder" : "vectors",
+                      "is for the default learner on terms alone");
+  }
   if (!recipe.matrix.empty()) {
     if (recipe.features || recipe.blocks || recipe.weighting || recipe.min_documents ||
         !recipe.extra_features.empty()) {

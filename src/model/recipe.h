@@ -3,6 +3,8 @@
 #include "features/block_specs.h"
 #include "learn/learners.h"
 #include "model/abstention.h"
+#include "model/category_list.h"
+#include "model/embedder.h"
 #include "text/dataset.h"
 
 namespace fstore {
@@ -20,6 +22,9 @@ struct Recipe {
   std::optional<std::uint32_t> min_documents;
   std::string extra_features;  // the name of a view
   std::string matrix;          // the name of a view that gives the only features
+  std::string encoder;         // a pretrained encoder's name or folder, or "english"
+  std::string vectors;         // the name of a view that gives vectors instead
+  CategoryList categories;
   Assign assign = Assign::fitted;
   std::uint32_t seed = 0;
   Abstention abstention;  // stored in the model
@@ -30,13 +35,23 @@ struct Recipe {
   bool labels_need_holdout() const;
 };
 
-/// Looks up the analyses and feature sets that a recipe names. Both throw for an unknown name.
+/// What fitting needs besides the training documents. The lookups throw for an unknown name.
 struct Catalog {
   std::function<Analysis(const std::string& name)> analysis;
 
   /// `training` holds the documents that the model will learn from.
   std::function<Block(const std::string& name, const std::shared_ptr<Dataset>& training)>
       feature_set;
+
+  std::function<Encoder(const std::string& name)> encoder = [](const std::string& name) {
+    return Encoder::open(name);
+  };
+
+  /// If set, this gives the vectors, whatever the recipe says.
+  std::optional<Embedder> embedder;
+
+  /// Documents without labels that a model may learn from. May be left unset.
+  std::function<std::shared_ptr<Dataset>()> unlabelled;
 };
 
 /// The recipe with every default filled in.

@@ -1,10 +1,13 @@
 #include "model/training.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "learn/name_examples.h"
 #include "learn/per_category.h"
 #include "learn/rare_categories.h"
 #include "learn/specificity.h"
+#include "model/encoder_choice.h"
+#include "model/fit_meaning.h"
 #include "model/held_out.h"
 
 namespace fstore {
@@ -54,13 +57,23 @@ std::shared_ptr<Dataset> with_view_loaded(const std::shared_ptr<Dataset>& docume
   return copy;
 }
 
+void require_an_example_of_each(const Labels& labels) {
+  const std::vector<std::uint32_t> sizes = labels.sizes();
+  const auto empty = std::ranges::find(sizes, 0);
+  if (empty == sizes.end()) return;
+  fail(
+      "the category '{}' has no labelled document; to learn it from its name, use the default "
+      "learner, and give a description if the name is a number",
+      labels.categories[empty - sizes.begin()]);
+}
+
 Parts describe_training(const Dataset& training) {
   Parts parts;
   Ragged<char> names;
   for (const std::string& category : training.labels.categories) names.add_row(category);
   parts.put_ragged("categories", std::move(names));
   std::vector<double> shares;
-  for (const double size : training.labels.sizes()) shares.push_back(size / training.rows());
+  for (const double size : training.labels.sizes()) shares.push_back(ratio(size, training.rows()));
   parts.put("shares", std::move(shares));
   parts.put("documents", training.ids);
   return parts;
@@ -77,15 +90,20 @@ void require_two_categories(const Dataset& training) {
   }
 }
 
-Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& labelled,
                     const Catalog& catalog, Probabilities probabilities) {
+  const std::shared_ptr<Dataset> training = recipe.categories.added_to(labelled);
   require_two_categories(*training);
   const FeaturePlan plan = plan_features(recipe, training, catalog);
   const SvmOptions linear = linear_options(recipe.learner);
   std::unique_ptr<Learner> learner = make_learner(recipe.learner, recipe.seed);
 
-  std::shared_ptr<Dataset> examples =
-      with_name_examples(training, plan.blocks.empty() ? 0 : linear.name_examples.value_or(0));
+  const std::optional<Embedder> embedder = choose_embedder(recipe, training, catalog);
+  const NameExamples names =
+      name_examples(training->labels, recipe.categories.spelt_as(training->labels.categories));
+  std::shared_ptr<Dataset> examples = with_name_examples(
+      training, names, plan.blocks.empty() ? 0 : linear.name_examples.value_or(0));
+  require_an_example_of_each(examples->labels);
   if (!plan.extra_view.empty()) examples = with_view_loaded(examples, plan.extra_view);
   const Parts vocabulary_parts = fit_vocabulary(plan, *examples);
   const Vocabulary vocabulary(vocabulary_parts);
@@ -100,7 +118,7 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& traini
   std::vector<float> familiarities;
   const Examples vectors{vectorize(vocabulary, *examples, &familiarities), examples->labels};
   HeldOutFit fit =
-      probabilities == Probabilities::calibrated || recipe.labels_need_holdout()
+      probabilities == Probabilities::calibrated || embedder || recipe.labels_need_holdout()
           ? fit_with_folds(*learner, vectors, *training, plan, recipe.seed)
           : HeldOutFit{learner->fit(vectors), {}, Scores(0, training->labels.categories.size())};
   fit.scores.familiarities =
@@ -114,6 +132,12 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& traini
   if (featureless_rows_are_common(vectors.matrix)) parts.put_text("learnt_from_featureless", "");
   parts.put_all("vocabulary", vocabulary_parts);
   parts.put_all("classifier", fit.classifier);
+  if (embedder) {
+    const std::shared_ptr<Dataset> unlabelled = unlabelled_sample(*training, catalog.unlabelled);
+    parts.put_all("meaning",
+                  fit_meaning(*embedder, *training, names, *unlabelled, recipe.seed, fit));
+    parts.put("unlabelled", unlabelled->ids);
+  }
   if (!fit.scores.familiarities.empty()) {
     fit_specificity(vectors.matrix, vocabulary.groups()[0].ngrams.size(), examples->labels,
                     fit.rows, parts);
@@ -126,7 +150,8 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& traini
   parts.put_all("decision", fit_decision(fit.scores, truth, training->labels,
                                          traits_of(recipe.learner).natural_threshold,
                                          recipe.assign != Assign::natural));
-  return {std::make_shared<Model>(std::move(parts)), std::move(fit.rows), std::move(fit.scores)};
+  return {std::make_shared<Model>(std::move(parts), embedder), std::move(fit.rows),
+          std::move(fit.scores)};
 }
 
 }  // namespace fstore

@@ -18,7 +18,7 @@ void require_two_categories(const Dataset& training);
 
 /// Fits a completed recipe. Throws unless the documents have at least two classes and at least one
 /// feature.
-Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& labelled,
                     const Catalog& catalog,
                     Probabilities probabilities = Probabilities::calibrated);
 

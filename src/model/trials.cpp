@@ -9,8 +9,10 @@ namespace fstore {
 
 Trials::Trials(const Recipe& start, const std::shared_ptr<Dataset>& training,
                const Catalog& catalog)
-    : training_(
-          with_name_examples(training, linear_options(start.learner).name_examples.value_or(0))),
+    : training_(with_name_examples(
+          training,
+          name_examples(training->labels, start.categories.spelt_as(training->labels.categories)),
+          linear_options(start.learner).name_examples.value_or(0))),
       catalog_(catalog),
       folds_(make_folds(*training, 4, start.seed)) {
   for (Fold& fold : folds_) fold.kept = other_rows(training_->rows(), fold.held_out);

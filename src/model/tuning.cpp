@@ -159,7 +159,8 @@ Tuned choose_recipe(const Recipe& recipe, const TuneOptions& options,
 
   constexpr std::size_t large = 500'000;  // stems
   Progress progress("tuning", changes.size() + 1);
-  Search search(start, training, catalog, corpus.sequences.items.size() < large ? 4 : 2);
+  Search search(start, recipe.categories.added_to(training), catalog,
+                corpus.sequences.items.size() < large ? 4 : 2);
   for (const Change& change : changes) {
     progress.advance();
     search.attempt(change);

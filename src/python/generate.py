@@ -17,7 +17,7 @@ from fstore._wording import Wording
 Declaration = dict[str, Any]
 
 # These options name things in a store, which an estimator does not have.
-NEED_A_STORE = {"analysis", "extra-features", "features", "limit-like", "matrix"}
+NEED_A_STORE = {"analysis", "extra-features", "features", "limit-like", "matrix", "vectors"}
 
 # The types of options, by the placeholder that their help shows. Any other option is a string.
 TYPES = {
@@ -33,6 +33,7 @@ TYPES = {
     "KEY": "int | str",
     "COLUMN": "int | str | Sequence[str]",
     "FILE": "Path",
+    "FILE|JSON": "Path | Iterable[object] | Mapping[Any, str]",
     "DIR": "Path",
     "N,M": "str | Sequence[int]",
     "N[-M]": "int | str",
@@ -52,7 +53,7 @@ HEAD = '''\
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
     from fstore._store import Report
 
 Path = str | os.PathLike[str]
+Embed = Callable[[list[str]], Any]
 '''
 
 
@@ -78,6 +80,22 @@ ESTIMATOR_PARAMETERS = [
 ABSTAIN_LABEL = Parameter(
     "abstain_label", "object", "What predict gives when precision or min_probability is not met"
 )
+
+
+# An estimator reads no file, and can call a function.
+WITHOUT_A_STORE = {
+    "encoder": Parameter(
+        "encoder",
+        "Path | Embed",
+        'Also learn from a pretrained encoder: "english", "multilingual", a model of the hub, its '
+        "folder, or a function from a list of texts to an array with a row for each",
+    ),
+    "categories": Parameter(
+        "categories",
+        "Iterable[object] | Mapping[Any, str]",
+        "The classes, or a description of each; a class needs no labelled example",
+    ),
+}
 
 
 def identifier(name: str) -> str:
@@ -167,7 +185,7 @@ def module(declared: Declaration) -> str:
 
     def without_a_store(part: str) -> list[Parameter]:
         options = [option for option in declared[part] if option["name"] not in NEED_A_STORE]
-        return parameters_of(options, wording)
+        return [WITHOUT_A_STORE.get(p.name, p) for p in parameters_of(options, wording)]
 
     call = function(
         "_call",

@@ -82,6 +82,23 @@ nb::object array_of(Scores scores) {
 nb::bytes bytes_of(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+/// The callable takes a list of strings, and returns a contiguous float32 array. The result may be
+/// called, copied and destroyed without the GIL.
+Embedder::Function function_of(nb::handle callable) {
+  const std::shared_ptr<nb::object> kept(new nb::object(nb::borrow(callable)), [](nb::object* own) {
+    const nb::gil_scoped_acquire acquired;
+    delete own;
+  });
+  return [kept](std::span<const std::string> texts) {
+    const nb::gil_scoped_acquire acquired;
+    const nb::object result = (*kept)(std::vector(texts.begin(), texts.end()));
+    const auto array = nb::cast<nb::ndarray<const float, nb::ndim<2>, nb::c_contig>>(result);
+    Grid<float> vectors(array.shape(0), array.shape(1));
+    std::copy_n(array.data(), array.size(), vectors.cells().begin());
+    return vectors;
+  };
+}
+
 /// Calibration may give the runner-up the best label's probability, but scikit-learn expects the
 /// highest probability to be that of the label. The difference made here is one unit of rounding.
 void break_tie(std::span<const double> scores, std::span<double> probabilities) {
@@ -169,10 +186,12 @@ class SharedModel {
   void score(const Texts& texts, nb::handle watcher, const std::function<void(Scores)>& take) {
     if (texts.length() == Length::lengthy)
       return watch(watcher, texts.length(), [&] { take(TextScorer(*model_).score(texts.all)); });
+    // An encoder takes long enough that other threads should run meanwhile.
+    const Length length = model_->meaning() ? Length::brief : texts.length();
     if (idle_.empty()) idle_.push_back(std::make_unique<TextScorer>(*model_));
     std::unique_ptr<TextScorer> scorer = std::move(idle_.back());
     idle_.pop_back();
-    watch(watcher, texts.length(), [&] { take(scorer->score(texts.all)); });
+    watch(watcher, length, [&] { take(scorer->score(texts.all)); });
     idle_.push_back(std::move(scorer));
   }
 
@@ -183,10 +202,29 @@ class SharedModel {
   std::vector<std::unique_ptr<TextScorer>> idle_;
 };
 
+/// `encoder` is None, a callable, or the name of an encoder, which may be downloaded.
+SharedModel load_model(const nb::bytes& bytes, nb::handle encoder, nb::handle watcher) {
+  if (encoder.is_none()) return SharedModel(model_from_bytes(view_of(bytes)));
+  std::optional<Embedder> embedder;
+  if (std::string name; nb::try_cast(encoder, name)) {
+    watch(watcher, Length::lengthy,
+          [&] { embedder.emplace(Encoder::open(name, {.download = true})); });
+  } else {
+    embedder.emplace(function_of(encoder));
+  }
+  return SharedModel(model_from_bytes(view_of(bytes), embedder));
+}
+
+/// `embed` is None or a callable.
 SharedModel fit_model(const nb::tuple& given_texts, const LabelLists& labels,
-                      const StringMap& given, nb::handle watcher) {
+                      const nb::tuple& given_unlabelled, const StringMap& given, nb::handle embed,
+                      nb::handle watcher) {
   const Texts texts(given_texts);
-  const auto options = parse_options<FitOptions>(given);
+  const Texts unlabelled(given_unlabelled);
+  auto options = parse_options<FitOptions>(given);
+  options.unlabelled = unlabelled.all;
+  options.download = true;
+  if (!embed.is_none()) options.embed = function_of(embed);
   std::shared_ptr<Model> model;
   watch(watcher, Length::lengthy, [&] { model = fit(texts.all, Labels::of(labels), options); });
   return SharedModel(std::move(model));
@@ -244,11 +282,9 @@ void define_module(nb::module_& module) {
   module.attr("cause_columns") = nb::cast(cause_columns);
 
   nb::class_<SharedModel>(module, "Model")
-      .def("__init__",
-           [](SharedModel* self, const nb::bytes& bytes) {
-             new (self) SharedModel(model_from_bytes(view_of(bytes)));
-           })
-      .def_static("fit", fit_model)
+      .def_static("load", load_model, nb::arg(), nb::arg().none(), nb::arg())
+      .def_static("fit", fit_model, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+                  nb::arg())
       .def("to_bytes", [](const SharedModel& self) { return bytes_of(to_bytes(self.model())); })
       .def("categories", [](const SharedModel& self) { return self.model().categories(); })
       .def("thresholds", &SharedModel::thresholds)

@@ -7,7 +7,6 @@
 #include "encoder/similarity.h"
 #include "sql/functions.h"
 #include "store/embeddings.h"
-#include "store/format.h"
 
 namespace fstore {
 
@@ -23,10 +22,8 @@ class Encoders {
     if (found == opened_.end())
       found =
           opened_.emplace(name, std::make_shared<Encoder>(Encoder::open(std::string(name)))).first;
-    // Under the name of the store's encoder, a vector must be comparable with the stored ones.
-    const Database db = session_->db();
-    const auto stored = format_of(db) == format_version ? stored_encoder(db) : std::nullopt;
-    if (stored && stored->name == found->second->name()) require_same_encoder(db, *found->second);
+    // Under the name of a store's encoder, a vector must be comparable with the stored ones.
+    require_same_files(session_->db(), *found->second);
     return found->second;
   }
 

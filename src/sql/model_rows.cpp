@@ -38,7 +38,7 @@ Row cause_row(const std::string& category, double score, const Cause& cause) {
           text_or_null(cause.wording),
           text_or_null(cause.field),
           or_null(cause.document_id),
-          cause.contribution,
+          cause.kind == "similar" ? Value() : cause.contribution,
           score};
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/interner.h"
 #include "base/parallel.h"
+#include "store/embeddings.h"
 #include "store/format.h"
 
 namespace fstore {
@@ -116,6 +117,12 @@ std::shared_ptr<Dataset> load_dataset(Database db, Query documents,
     return loader->load(analysis, ids);
   };
   dataset->load_extras = [db, ids](const std::string& view) { return load_extras(db, view, ids); };
+  dataset->load_vectors = [db, ids](const VectorSource& source, const Indices& rows) {
+    std::vector<std::int64_t> wanted;
+    wanted.reserve(rows.size());
+    for (const std::uint32_t row : rows) wanted.push_back(ids[row]);
+    return load_vectors(db, source, wanted);
+  };
   return dataset;
 }
 

@@ -9,38 +9,44 @@
 
 #include "encoder/encoder.h"
 #include "store/database.h"
+#include "text/dataset.h"
 
-// The tables `encoders` and `document_vectors`. A store has one encoder at a time. A trigger
-// deletes a document's vector when its text changes, so a vector is either current or absent.
+// The tables `encoders` and `document_vectors`. A trigger deletes a document's vectors when its
+// text changes, so a vector is either current or absent. An encoder is identified by its hash.
 
 namespace fstore {
 
 struct StoredEncoder {
   std::string name;
   std::uint64_t hash;
+  std::string prompt;
 };
 
-std::optional<StoredEncoder> stored_encoder(Database db);
+/// Empty for a store of format 1.
+std::vector<StoredEncoder> stored_encoders(Database db);
 
-/// Throws if the store has an encoder, and its files or its prompt are not this one's.
-void require_same_encoder(Database db, const Encoder& encoder);
+/// Throws if the store has vectors from other files that had this encoder's name.
+void require_same_files(Database db, const Encoder& encoder);
 
-/// Makes it the store's encoder. The vectors stay only if they came from the same files.
+/// Adds the encoder, or records its new name. Throws as `require_same_files` does.
 void record_encoder(Database db, const Encoder& encoder);
 
-std::size_t count_vectors(Database db);
-std::size_t count_without_vector(Database db);
+/// Deletes every other encoder, with its vectors.
+void delete_other_encoders(Database db, const Encoder& kept);
 
-/// The lowest ids, from `first` on, of documents that have no vector.
-std::vector<std::int64_t> ids_without_vector(Database db, std::int64_t first, std::size_t limit);
+std::size_t count_vectors(Database db, std::uint64_t encoder_hash);
+
+/// Those of the documents that have no vector from the encoder.
+std::vector<std::int64_t> without_vector(Database db, std::uint64_t encoder_hash,
+                                         std::span<const std::int64_t> ids);
 
 /// Stores a row of `vectors` for each document that still has the text with that hash.
 void save_vectors(Database db, const Encoder& encoder, std::span<const std::int64_t> ids,
                   std::span<const std::int64_t> text_hashes, const Grid<float>& vectors);
 
-/// Visits the vectors in order of document. One that does not match its checksum is given as empty.
-void read_vectors(Database db,
-                  const std::function<void(std::int64_t id, std::span<const float> vector)>& visit);
+/// A row for each of the ascending ids. Vectors that the store lacks are computed, but not saved.
+Grid<float> load_vectors(Database db, const VectorSource& source,
+                         std::span<const std::int64_t> ids);
 
 /// The documents whose vectors do not match their checksums.
 std::vector<std::int64_t> with_damaged_vector(Database db);

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "model/bytes.h"
+#include "store/embeddings.h"
 #include "store/format.h"
 #include "store/names.h"
 
@@ -148,7 +149,8 @@ Query find_attached(Database db, const std::string& schema, std::string_view nam
   Query row =
       db.query(fmt::format("SELECT id, (SELECT group_concat(checksum) FROM {0}.model_chunks WHERE "
                            "model_id = id AND part IN ('categories', 'options', "
-                           "'decision/calibration', 'classifier/biases', 'shares')) "
+                           "'decision/calibration', 'classifier/biases', 'shares', "
+                           "'meaning/output')) "
                            "FROM {0}.models WHERE name = ?1 OR ?1 = 'default' AND (SELECT count(*) "
                            "FROM {0}.models) = 1",
                            schema),
@@ -175,6 +177,14 @@ std::shared_ptr<Model> load_model(Database db, std::int64_t id,
                                   std::shared_ptr<ChunkSource> source) {
   if (!source) source = std::make_shared<ChunkSource>(db);
   auto model = std::make_shared<Model>(stored_parts(db, "main", id, source));
+  if (model->meaning()) {
+    // The store knows where the encoder is now, if its folder has moved.
+    const Embedder recorded = model->meaning()->embedder();
+    for (const StoredEncoder& stored : stored_encoders(db)) {
+      if (stored.hash == recorded.hash() && stored.name != recorded.name())
+        model = std::make_shared<Model>(model->parts(), recorded.found_at(stored.name));
+    }
+  }
   for (const Vocabulary::Source& source : model->vocabulary().sources()) {
     if (with_known_fingerprint(db, model_kind, id, source.analysis).has_local_stemmer()) continue;
     fail(

@@ -60,17 +60,17 @@ std::vector<RunInput> kinds_and_names(Statement rows) {
   return all;
 }
 
-/// Hashes the features that a view gives to documents outside the split `unlabelled`. Returns
-/// nullopt if the view cannot be read.
-std::optional<std::string> view_digest(Connection& db, std::string_view view) {
+/// Hashes a text and a number from each row that a view gives to a document outside the split
+/// `unlabelled`. Returns nullopt if the view cannot be read.
+std::optional<std::string> digest_of_columns(Connection& db, std::string_view view,
+                                             std::string_view columns) {
   std::uint64_t sum = 0;
   try {
-    Statement rows =
-        db.query(fmt::format("SELECT d.id, v.feature, v.value FROM {} AS v JOIN documents "
-                             "AS d ON d.id = v.document_id "
-                             "WHERE d.split IS NOT ?",
-                             quote_name(view)),
-                 unlabelled_split);
+    Statement rows = db.query(fmt::format("SELECT d.id, {} FROM {} AS v JOIN documents "
+                                          "AS d ON d.id = v.document_id "
+                                          "WHERE d.split IS NOT ?",
+                                          columns, quote_name(view)),
+                              unlabelled_split);
     while (rows.next())
       sum += hash_bytes(rows.text(1),
                         mix(rows.integer(0)) ^ std::bit_cast<std::uint64_t>(rows.real(2)));
@@ -79,6 +79,12 @@ std::optional<std::string> view_digest(Connection& db, std::string_view view) {
     return std::nullopt;
   }
   return digest_text(sum);
+}
+
+/// The view gives either features or vectors.
+std::optional<std::string> view_digest(Connection& db, std::string_view view) {
+  const std::optional<std::string> digest = digest_of_columns(db, view, "v.feature, v.value");
+  return digest ? digest : digest_of_columns(db, view, "v.vector, 0");
 }
 
 }  // namespace

@@ -118,6 +118,13 @@ std::shared_ptr<Dataset> dataset_of(std::span<const Text> texts, Labels labels) 
   dataset->load_extras = [](const std::string& view) -> Extras {
     fail("without a store there is no view named '{}'", view);
   };
+  dataset->load_vectors = [texts](const VectorSource& source, const Indices& rows) {
+    if (!source.view.empty()) fail("without a store there is no view named '{}'", source.view);
+    std::vector<Text> wanted;
+    wanted.reserve(rows.size());
+    for (const std::uint32_t row : rows) wanted.push_back(texts[row]);
+    return source.embed(wanted);
+  };
   return dataset;
 }
 
@@ -161,6 +168,10 @@ std::shared_ptr<Dataset> subset(const std::shared_ptr<Dataset>& whole, Indices r
   part->load_extras = [whole, rows](const std::string& view) {
     Extras all = whole->load_extras(view);
     return Extras{std::move(all.names), all.of_row.select(rows)};
+  };
+  part->load_vectors = [whole, rows](const VectorSource& source, Indices wanted) {
+    for (std::uint32_t& row : wanted) row = rows[row];
+    return whole->load_vectors(source, wanted);
   };
   return part;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/grid.h"
 #include "base/labels.h"
 #include "text/copies.h"
 #include "text/term_index.h"
@@ -24,6 +25,15 @@ struct Extras {
   Ragged<Cell> of_row;
 };
 
+constexpr std::size_t most_dimensions = 16384;
+
+/// Where documents get their vectors: from an SQL view, or else from their texts.
+struct VectorSource {
+  std::string view;        // of (document_id, vector)
+  std::uint64_t hash = 0;  // of the encoder, whose vectors a store may already hold
+  std::function<Grid<float>(std::span<const Text>)> embed;
+};
+
 /// Labelled documents in memory, such as a split. Their terms are loaded on first use and cached.
 /// Not thread-safe.
 class Dataset {
@@ -34,6 +44,7 @@ class Dataset {
   Labels labels;
   std::function<Corpus(const Analysis&)> load_corpus;
   std::function<Extras(const std::string& view)> load_extras;
+  std::function<Grid<float>(const VectorSource&, const Indices& ascending_rows)> load_vectors;
 
   std::size_t rows() const { return ids.size(); }
 

@@ -41,7 +41,11 @@ void send_summary(const std::string& model, const Evaluation& evaluation, const 
 void send_figures(Invocation& call, const std::string& model, const Evaluation& evaluation,
                   bool briefly) {
   Table table = metrics_table(model, evaluation);
-  if (evaluation.documents == 0) return table.send_to(call.rows);
+  if (evaluation.documents == 0) {
+    if (!briefly) return table.send_to(call.rows);
+    call.rows.begin({"model", model});
+    return call.rows.add({"accuracy", "unknown"});
+  }
   const Summary summary = summarise(evaluation.metrics, evaluation.documents);
   std::vector<std::string> never_predicted;
   for (const std::uint32_t category : summary.never_predicted)
@@ -55,7 +59,11 @@ void send_figures(Invocation& call, const std::string& model, const Evaluation& 
 }
 
 void run_train(Invocation& call, const TrainOptions& options) {
-  send_figures(call, options.name, train(call.store, options).evaluation, call.for_reading);
+  TrainOptions asked = options;
+  asked.download = true;
+  const TrainResult result = train(call.store, asked);
+  if (call.for_reading) suggest_encoder(options.recipe, *result.model);
+  send_figures(call, options.name, result.evaluation, call.for_reading);
 }
 
 void run_retrain(Invocation& call, const RetrainOptions& options) {

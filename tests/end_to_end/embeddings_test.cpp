@@ -3,69 +3,11 @@
 #include <csignal>
 #include <filesystem>
 
-#include "encoder/tiny_model.h"
-#include "support/command.h"
+#include "end_to_end/embeddable.h"
 #include "support/encoders.h"
 
 using namespace fstore;
 using namespace fstore::testing;
-
-namespace {
-
-/// A different text for each number, in words that the tiny model knows.
-std::string numbered_text(std::size_t number) {
-  std::string text = "ab";
-  for (; number != 0; number /= 5) text += {' ', "abcde"[number % 5]};
-  return text;
-}
-
-/// s.db has the documents k1, k2, ..., and the folders `tiny` and `other` hold two encoders.
-struct Embeddable : Workspace {
-  explicit Embeddable(std::size_t documents = 40) {
-    write_encoder("tiny", {});
-    write_encoder("other", {.layers = 1});
-    std::string csv = "id,text,label\n";
-    for (std::size_t i = 1; i <= documents; ++i)
-      csv += fmt::format("k{},{},c{}\n", i, numbered_text(i), i % 2);
-    write("s.csv", csv);
-    ok("fstore ingest s.db s.csv");
-  }
-
-  void write_encoder(const std::string& folder, const TinyShape& shape) const {
-    for (const auto& [name, bytes] : TinyModel(shape).files)
-      write(fmt::format("{}/{}", folder, name), bytes);
-  }
-
-  /// Returns how many vectors it computed.
-  double embed(const std::string& options = "") const {
-    return rows("embed s.db " + options).at(0).at("computed").number;
-  }
-
-  std::string plain(const std::string& query) const { return plain_sql("s.db", query); }
-  int vectors() const { return std::stoi(plain("SELECT count(*) FROM document_vectors")); }
-
-  /// How many documents have exactly the vector that the encoder gives for their text.
-  int right_vectors(const std::string& encoder = "tiny") const {
-    return std::stoi(sql("s.db", fmt::format(R"(
-        SELECT count(*) FROM documents JOIN embeddings ON document_id = id
-        WHERE vector = fs_embed('{}', iif(title = '', text, title || char(10) || text)))",
-                                             encoder)));
-  }
-
-  std::string bytes_of_vector(const std::string& key) const {
-    plain(
-        fmt::format("SELECT writefile('vector', vector) FROM embeddings JOIN documents "
-                    "ON id = document_id WHERE key = '{}'",
-                    key));
-    return read_file(path("vector"));
-  }
-
-  bool holds(const std::string& file, const std::string& bytes) const {
-    return contains(read_file(path(file)), bytes);
-  }
-};
-
-}  // namespace
 
 TEST_CASE("embed stores each document's vector as float32, and a second run computes nothing") {
   const Embeddable here;
@@ -136,10 +78,16 @@ TEST_CASE("neither a store after remove nor an exported model holds an embedded 
             .empty());
 }
 
-TEST_CASE("embed refuses another encoder, and other files under the same name") {
+TEST_CASE("a store keeps several encoders apart, and refuses other files under one name") {
   const Embeddable here;
   here.embed("--encoder tiny");
-  CHECK(contains(here.refusal("embed s.db --encoder other"), "--replace"));
+  CHECK(here.embed("--encoder other") == 40);
+  CHECK(here.right_vectors("tiny") == 40);
+  CHECK(here.right_vectors("other") == 40);
+  CHECK(contains(here.refusal("similar s.db a"), "several encoders"));
+  CHECK(here.rows("similar s.db 'ab b' --encoder other").at(0).at("key").text == "k1");
+  CHECK(here.embed("--encoder tiny --replace") == 0);
+  CHECK(here.vectors() == 40);
 
   here.ok("mv tiny moved");
   CHECK(contains(here.refusal("embed s.db"), "where it is now"));
@@ -251,15 +199,11 @@ TEST_CASE("only an encoder that embed is given may be downloaded") {
   CHECK(std::filesystem::exists(here.path("cache")));
 }
 
-TEST_CASE("the sample, embedded by a published encoder, can be searched and learnt from" *
+TEST_CASE("the sample, embedded by a published encoder, can be searched" *
           needs_encoder("all-MiniLM-L6-v2")) {
   const Workspace here;
   ingest_sample(here);
   here.ok("fstore embed s.db --encoder all-MiniLM-L6-v2");
   const auto nearest = here.rows("similar s.db 'You took my money two times' --limit 1");
   CHECK(nearest.at(0).at("labels").items.at(0).text == "billing");
-  here.plain_sql("s.db",
-                 "CREATE VIEW meaning AS SELECT document_id, key AS feature, value "
-                 "FROM embeddings, json_each(fs_vector_json(vector))");
-  CHECK(here.rows("train s.db --matrix meaning").at(0).at("accuracy").number > 0.85);
 }

@@ -18,11 +18,13 @@
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
+#include <regex>
 
 #include "base/embedded.h"
 #include "base/strings.h"
 #include "cli/command_line.h"
 #include "support/command.h"
+#include "support/encoders.h"
 
 using namespace fstore;
 using namespace fstore::testing;
@@ -151,10 +153,11 @@ Lines run_block(const Checkout& here, const std::string& kind, const Lines& bloc
   return block;
 }
 
-}  // namespace
-
-TEST_CASE("the manual's examples run, and print what they show") {
+/// The pages that download an encoder are tested apart, so that the others can run offline.
+void run_pages(bool with_encoder) {
+  const std::regex downloads(R"(\n\$ fstore .* --encoder )");
   for (const std::string& name : pages()) {
+    if (std::regex_search(page(name), downloads) != with_encoder) continue;
     CAPTURE(name);
     const Checkout here;
     const Lines lines = lines_of(page(name));
@@ -171,6 +174,15 @@ TEST_CASE("the manual's examples run, and print what they show") {
     if (std::getenv("FSTORE_REWRITE_DOCS") != nullptr && fresh != lines)
       std::ofstream(source_path(name)) << join(fresh, "\n") << '\n';
   }
+}
+
+}  // namespace
+
+TEST_CASE("the manual's examples run, and print what they show") { run_pages(false); }
+
+TEST_CASE("the manual's examples of encoders run too" * needs_encoder("all-MiniLM-L6-v2") *
+          needs_encoder("intfloat/e5-small-v2")) {
+  run_pages(true);
 }
 
 TEST_CASE("the README lists every page") {

@@ -163,7 +163,7 @@ TEST_CASE("the report opens with the cautions that train gave") {
     least = 2;
   }
   SUBCASE("no test split") { here.ask("UPDATE documents SET split = 'train'"); }
-  const std::string said = here.ok("fstore train s.db " + options).err;
+  const std::string said = here.ok("fstore train s.db --json " + options).err;
   const std::string page = report_of(here);
   const auto cautions = split(trim(said), "\n");
   CHECK(cautions.size() >= least);

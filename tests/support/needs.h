@@ -16,7 +16,7 @@ struct Needs {
   bool applies = true;  // false in a build that leaves the test out on purpose
 
   void fill(doctest::detail::TestCase& test) const {
-    test.m_skip = !present || !applies;
+    test.m_skip = test.m_skip || !present || !applies;
     if (!present && applies) test.m_description = what;
   }
 };

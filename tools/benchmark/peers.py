@@ -25,7 +25,7 @@ class Peers:
         return self.given_vw_python or self._environment("vw", ["vowpalwabbit", "setuptools<80"])
 
     def pretrained_python(self) -> Path:
-        packages = ["pytorch-cpu", "sentence-transformers", "onnxruntime", "pandas"]
+        packages = ["pytorch-cpu", "sentence-transformers", "setfit", "onnxruntime", "pandas"]
         return self._environment("pretrained", packages)
 
     def pretrained(self, job: str, texts: Path) -> Run:

@@ -47,7 +47,7 @@ constexpr double tolerance = 1e-5;
 /// Neither can be recomputed reliably, so they are checked by the checksum only.
 std::vector<std::int64_t> wrong_predictions(Store& store, std::int64_t id, const Model& model) {
   const std::shared_ptr<Dataset> documents = predicted_documents(store, id);
-  const bool can_score = documents->rows() != 0 && model.vocabulary().extra_view().empty();
+  const bool can_score = documents->rows() != 0 && model.view().empty();
   const Scores scores = can_score ? model.score(*documents) : Scores();
   Statement row = store.db().query(
       "SELECT assigned, scores, checksum, best, probability FROM packed_predictions WHERE model_id "

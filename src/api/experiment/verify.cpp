@@ -6,6 +6,7 @@
 #include "api/experiment/steps.h"
 #include "api/experiment/stored.h"
 #include "api/experiment/verify.h"
+#include "api/train.h"
 #include "base/monitor.h"
 #include "base/strings.h"
 #include "base/version.h"
@@ -100,6 +101,15 @@ std::vector<Claim> examine_experiments(Store& store) {
   return claims;
 }
 
+/// Empty unless the run learnt from unlabelled texts.
+std::string unlabelled_digest(Connection& db, const Key& key) {
+  const std::optional<Run> run = find_run(db, key.first, key.second);
+  for (const RunInput& input : run ? inputs_of(db, *run) : std::vector<RunInput>()) {
+    if (input.kind == unlabelled_input) return input.name;
+  }
+  return "";
+}
+
 /// Experiments are examined first, before recomputing overwrites their inputs, but are listed last.
 std::vector<Claim> examine_all(Store& store) {
   std::vector<Claim> claims = claims_of_runs(store);
@@ -107,7 +117,9 @@ std::vector<Claim> examine_all(Store& store) {
   std::map<Key, Claim> failed;
   Progress progress("verifying", claims.size());
   for (Claim& claim : claims) {
+    const std::string unlabelled = unlabelled_digest(store.db(), claim.key);
     claim.examine();
+    claim.marked_stale |= unlabelled != unlabelled_digest(store.db(), claim.key);
     if (!claim.differences.empty()) failed[claim.key] = claim;
     progress.advance();
   }

@@ -46,6 +46,7 @@ void refuse_idle_options(const ExportOptions& options, Format chosen) {
   allow("model", chosen == Format::model || (is_matrix && !options.features));
   allow("category", chosen == Format::libsvm);
   allow("allow-rare-terms", chosen == Format::model);
+  allow("with-encoder", chosen == Format::model);
   allow("split", chosen != Format::model);
   allow("where", chosen != Format::model);
 }
@@ -119,7 +120,9 @@ OptionList ExportOptions::options() {
                          category),
              flag_option("allow-rare-terms",
                          "Export a model even if it has words of a single text, or of removed ones",
-                         allow_rare_terms)} +
+                         allow_rare_terms),
+             flag_option("with-encoder", "Put the files of a model's encoder in the export too",
+                         with_encoder)} +
          documents.options();
 }
 

@@ -18,6 +18,7 @@ struct ExportOptions {
   DocumentChoice documents;
   std::optional<std::string> category;
   bool allow_rare_terms = false;
+  bool with_encoder = false;
 
   OptionList options();
 };

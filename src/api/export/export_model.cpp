@@ -13,17 +13,26 @@ namespace fstore {
 
 namespace {
 
-Model without_training_ids(const Model& model) {
+/// The model without its documents' ids, and with its encoder's files if those are wanted.
+Model for_export(const Model& model, bool with_encoder) {
   Parts parts = model.parts();
-  parts.put("documents", std::vector<std::int64_t>());
+  for (const char* name : {"documents", "unlabelled"}) {
+    if (parts.has(name)) parts.put(name, std::vector<std::int64_t>());
+  }
+  if (with_encoder) {
+    if (!model.meaning()) fail("--with-encoder: the model uses no encoder");
+    parts.put_all("meaning/embedder", model.meaning()->embedder().parts_with_files());
+  }
   return Model(std::move(parts));
 }
 
 void refuse_rare_terms(Store& store, const std::string& name, const Model& model) {
-  const Indices rare = features_of_single_texts(model, store.session().all_documents());
+  const Recipe recipe = options_of<ModelRun>(store.db(), model_kind, name).recipe;
+  const Indices rare = features_of_single_texts(model, store.session().all_documents(),
+                                                recipe.categories.spelt_as(model.categories()));
   if (rare.empty()) return;
   std::string_view otherwise;
-  if (options_of<ModelRun>(store.db(), model_kind, name).recipe.min_documents == 1) {
+  if (recipe.min_documents == 1) {
     otherwise = "train it with --min-documents 2, which may cost accuracy, or ";
   } else if (is_stale(store.db(), model_kind, name)) {
     otherwise = "run fstore retrain, or ";
@@ -53,7 +62,7 @@ void export_model(Store& store, const ExportOptions& options, OutputFile& file) 
   Connection fresh(":memory:", SQLite::OPEN_READWRITE);
   fresh.run("PRAGMA page_size = 2048");  // most of its tables are empty, and each takes a page
   create_store(fresh);
-  const std::int64_t id = save_model(fresh, name, without_training_ids(*model), true);
+  const std::int64_t id = save_model(fresh, name, for_export(*model, options.with_encoder), true);
   save_document_count(fresh, id, model->training_ids().size());
   run.data_digest.clear();  // the digest could confirm a guess at the training data
   insert_run(fresh, run);
@@ -65,6 +74,10 @@ void export_model(Store& store, const ExportOptions& options, OutputFile& file) 
   file.write({reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)});
   file.finish();
   note("wrote the model '{}' to {}", name, options.output);
+  if (model->meaning() && !options.with_encoder && !was_exported) {
+    note("it needs the encoder {} where it is used; --with-encoder puts that in the file",
+         model->meaning()->embedder().name());
+  }
 }
 
 }  // namespace fstore

@@ -100,10 +100,9 @@ class MistakeWriter {
   json quote(std::uint32_t row, const std::optional<std::string>& truth,
              const std::optional<std::string>& predicted) {
     const std::int64_t id = evaluation_.ids[row];
-    const Ragged<Entry> extras = known_extras(model_.vocabulary(), *session_.documents({&id, 1}));
     const StoredDocument document = documents_[id];
     const Text text{document.title, document.text};
-    const Explanation explanation(model_, vectorizer_, text, extras.items);
+    const Explanation explanation(model_, vectorizer_, text, *session_.documents({&id, 1}));
     std::map<Field, std::vector<Highlight>> highlights;
     const auto mark = [&](const std::optional<std::string>& name, std::string_view style) {
       const std::vector<std::string>& known = model_.categories();

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import inspect
+import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -13,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fstore._declared import ClassifierParameters
 from fstore._errors import InputError
-from fstore._model import Model
+from fstore._model import Model, checked_embed
 from fstore._options import as_options
 from fstore._targets import name_of, read_targets
 from fstore._texts import Texts, documents_of
@@ -42,13 +44,30 @@ class TextClassifier(ClassifierParameters, ClassifierMixin, BaseEstimator):
         The fitted model, which a service can use without scikit-learn or pickle.
     """
 
-    def fit(self, X: Texts, y: Any) -> Self:
-        """Fits the model that `fstore train` fits on a training split of these texts."""
+    def fit(self, X: Texts, y: Any, unlabelled: Texts = ()) -> Self:
+        """Fits the model that `fstore train` fits on a training split of these texts.
+
+        With an `encoder`, the model may also learn from `unlabelled`, which must hold no text that
+        it will be tested on. With `categories`, `X` and `y` may be empty.
+        """
         documents = documents_of(X)
         targets, labels = read_targets(y)
-        options = as_options({name: getattr(self, name) for name in self._option_names})
+        parameters = {name: getattr(self, name) for name in self._option_names}
+        function = parameters.pop("encoder") if callable(self.encoder) else None
+        listed = self._listed_categories()
+        parameters["categories"] = {name_of(label): text for label, text in listed.items()} or None
         with self._watcher() as watcher:
-            self.model_ = Model(core.Model.fit(documents, labels, options, watcher))
+            native = core.Model.fit(
+                documents,
+                labels,
+                documents_of(unlabelled),
+                as_options(parameters),
+                function and checked_embed(function),
+                watcher,
+            )
+        self.model_ = Model(native, function)
+        added = set(self.model_.categories) - set(targets.names())
+        targets = targets.including([label for label in listed if name_of(label) in added])
         self.classes_ = targets.classes
         self._targets = targets
         positions = {name: position for position, name in enumerate(targets.names())}
@@ -124,6 +143,13 @@ class TextClassifier(ClassifierParameters, ClassifierMixin, BaseEstimator):
         tags.input_tags.two_d_array = False
         tags.classifier_tags.multi_label = True
         return tags
+
+    def _listed_categories(self) -> dict[Any, str]:
+        if isinstance(self.categories, str | os.PathLike):
+            raise InputError("categories: expected a list of classes, or a dict of descriptions")
+        if isinstance(self.categories, Mapping):
+            return dict(self.categories)
+        return dict.fromkeys(() if self.categories is None else self.categories, "")
 
     def _native(self) -> core.Model:
         if not hasattr(self, "model_"):  # the check itself takes longer than labelling a text

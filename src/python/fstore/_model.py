@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
-from fstore._declared import Path
+from fstore._declared import Embed, Path
 from fstore._errors import InputError
 from fstore._frames import frame_of
 from fstore._options import as_options
@@ -48,13 +48,14 @@ class Model:
         with `precision` or `min_probability`. It is above 1 for a label that is never given.
     """
 
-    def __init__(self, native: core.Model) -> None:
+    def __init__(self, native: core.Model, encoder: Path | Embed | None = None) -> None:
         self._native = native
+        self._encoder = encoder
         self.categories = native.categories()
         self.thresholds = native.thresholds()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return load_model, (self.to_bytes(),)
+        return load_model, (self.to_bytes(), None, self._encoder)
 
     def __repr__(self) -> str:
         return f"<fstore.Model with {len(self.categories)} categories>"
@@ -137,7 +138,23 @@ class Model:
         return frame_of(core.cause_columns, self._native.explain(document, category, limit))
 
 
-def load_model(source: Path | bytes, name: str | None = None) -> Model:
+def checked_embed(function: Embed) -> Embed:
+    """The same function, with its result as the array that the library takes."""
+
+    def embed(texts: list[str]) -> Any:
+        import numpy as np
+
+        vectors = np.ascontiguousarray(function(texts), dtype=np.float32)
+        if vectors.ndim != 2:
+            raise InputError(f"encoder: expected a row for each text, found shape {vectors.shape}")
+        return vectors
+
+    return embed
+
+
+def load_model(
+    source: Path | bytes, name: str | None = None, encoder: Path | Embed | None = None
+) -> Model:
     """Loads a model into memory. Unlike pickle, this runs no code from the file.
 
     Parameters
@@ -147,10 +164,14 @@ def load_model(source: Path | bytes, name: str | None = None) -> Model:
         the SQL function `fs_fit` gave.
     name : str
         Which of a store's models to load, if it has several.
+    encoder : str, path or callable
+        For a model that was trained with an encoder: its name, to download it, or its new folder.
+        For one that was trained with a function, that function.
     """
-    if isinstance(source, bytes | bytearray | memoryview):
-        return Model(core.Model(bytes(source)))
+    given = checked_embed(encoder) if callable(encoder) else encoder and os.fsdecode(encoder)
     with Watcher(None, None) as watcher:
-        answer = ask(os.fsdecode(source), "model", [name or "default"], {}, watcher)
-    answer.report_notes()
-    return Model(core.Model(answer.output))
+        if not isinstance(source, bytes | bytearray | memoryview):
+            answer = ask(os.fsdecode(source), "model", [name or "default"], {}, watcher)
+            answer.report_notes()
+            source = answer.output
+        return Model(core.Model.load(bytes(source), given, watcher), encoder)

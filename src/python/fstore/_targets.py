@@ -27,6 +27,14 @@ class Targets:
         """What the library calls each class, which is what a CSV file would hold."""
         return [name_of(label) for label in self.classes]
 
+    def including(self, others: list[Any]) -> "Targets":
+        """With some classes that no text has."""
+        if not others:
+            return self
+        if self.form in ("indicator", "sparse"):
+            raise InputError(f"categories: y has no column for {others[0]!r}")
+        return Targets(_classes([*self.classes.tolist(), *others]), self.form)
+
     def written(self, rows: Sequence[Sequence[int]]) -> Any:
         """Each row's positions in `classes`, in the form of a `y` with several labels."""
         if self.form == "lists":

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from fstore._declared import Embed
 from fstore._texts import Documents
 from fstore._watcher import Watcher
 
@@ -13,10 +14,17 @@ _Labels = Sequence[Sequence[str]]
 cause_columns: list[str]
 
 class Model:
-    def __init__(self, data: bytes, /) -> None: ...
+    @staticmethod
+    def load(data: bytes, encoder: str | Embed | None, watcher: Watcher, /) -> Model: ...
     @staticmethod
     def fit(
-        documents: Documents, labels: _Labels, options: dict[str, str], watcher: Watcher, /
+        documents: Documents,
+        labels: _Labels,
+        unlabelled: Documents,
+        options: dict[str, str],
+        embed: Embed | None,
+        watcher: Watcher,
+        /,
     ) -> Model: ...
     def to_bytes(self) -> bytes: ...
     def categories(self) -> list[str]: ...
