@@ -30,6 +30,12 @@ std::string most_frequent(const std::map<std::string, std::size_t>& as_written) 
   return best == counts.end() ? "" : best->first;
 }
 
+/// Only the words' positions are needed, and stemming does not change them.
+Analysis without_stemmer(Analysis analysis) {
+  analysis.stemmer = "none";
+  return analysis;
+}
+
 }  // namespace
 
 Wordings::Wordings(Session& session, const Analysis& analysis)
@@ -37,11 +43,7 @@ Wordings::Wordings(Session& session, const Analysis& analysis)
       training_(session.training()),
       analysis_(analysis),
       corpus_(training_->corpus(analysis)),
-      analyzers_([unstemmed = analysis]() mutable {
-        // Only the words' positions are needed, and stemming does not change them.
-        unstemmed.stemmer = "none";
-        return Analyzer(unstemmed);
-      }) {}
+      analyzers_([unstemmed = without_stemmer(analysis)] { return Analyzer(unstemmed); }) {}
 
 std::shared_ptr<const Wordings::Places> Wordings::locate(std::int64_t id, std::uint32_t row,
                                                          Text text) {
