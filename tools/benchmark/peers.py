@@ -1,6 +1,7 @@
 """The jobs that fstore is compared with. Each prints its own times as one line of JSON."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,8 +26,8 @@ class Peers:
         return self.given_vw_python or self._environment("vw", ["vowpalwabbit", "setuptools<80"])
 
     def pretrained_python(self) -> Path:
-        packages = ["pytorch-cpu", "sentence-transformers", "setfit", "onnxruntime", "pandas"]
-        return self._environment("pretrained", packages)
+        packages = ["pytorch-cpu", "sentence-transformers", "onnxruntime", "pandas", "pip"]
+        return self._environment("pretrained", packages, from_pip=["setfit"])
 
     def pretrained(self, job: str, texts: Path) -> Run:
         return run(self.pretrained_python(), self._job("pretrained"), job, texts)
@@ -50,9 +51,11 @@ class Peers:
     def _job(self, peer: str) -> Path:
         return self.shared / "peers" / f"{peer}_job.py"
 
-    def _environment(self, name: str, packages: list[str]) -> Path:
+    def _environment(self, name: str, packages: list[str], from_pip: Sequence[str] = ()) -> Path:
         prefix = self.work / "environments" / name
         python = prefix / "bin" / "python"
         if not python.exists():
             run("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", *packages)
+            if from_pip:
+                run(python, "-m", "pip", "install", *from_pip)
         return python
