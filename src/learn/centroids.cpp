@@ -30,33 +30,58 @@ void each_row_of_cosines(MatrixView vectors, Grid<float> sums, Visit visit) {
   }
 }
 
-/// One round of soft k-means: each vector is shared among the centroids by softmax(30·cosine).
-Grid<float> moved(const Grid<float>& current, Grid<float> anchors, MatrixView unlabelled) {
-  constexpr float sharpness = 30;
-  constexpr float negligible = 7;  // a share under exp(-7) of the largest
-  constexpr float examples_worth = 4;
-  Grid<float> attracted(anchors.rows(), anchors.columns());
-  std::vector<float> counts(anchors.rows());
-  std::vector<std::pair<std::size_t, float>> shares;
-  each_row_of_cosines(unlabelled, current, [&](std::size_t row, std::span<const float> own) {
-    const float best = std::ranges::max(own);
-    float total = 0;
-    shares.clear();
-    for (std::size_t category = 0; category < own.size(); ++category) {
-      const float lag = sharpness * (best - own[category]);
-      if (lag < negligible) total += shares.emplace_back(category, std::exp(-double{lag})).second;
-    }
-    for (const auto& [category, share] : shares) {
-      add_scaled(attracted[category], unlabelled.slice(row, 1).cells, share / total);
-      counts[category] += share / total;
-    }
-  });
-  for (std::size_t category = 0; category < anchors.rows(); ++category) {
-    add_scaled(anchors[category], attracted[category].data(),
-               examples_worth / (counts[category] + 1));
+/// Soft k-means, in which each vector is shared among the centroids by a softmax.
+class SoftClusters {
+ public:
+  SoftClusters(const Grid<float>& sums, std::span<const std::uint32_t> sizes, MatrixView vectors)
+      : sums_(sums), vectors_(vectors), centroids_(sums) {
+    for (const double size : sizes) priors_.push_back(std::log(size + 0.5));
   }
-  return anchors;
-}
+
+  /// Calls `visit(row, log_odds)` for each vector, with an entry for each category.
+  template <class Visit>
+  void each_row(Visit visit) const {
+    constexpr double sharpness = 30;
+    std::vector<double> log_odds(sums_.rows());
+    each_row_of_cosines(vectors_, centroids_, [&](std::size_t row, std::span<const float> own) {
+      for (std::size_t i = 0; i < own.size(); ++i) log_odds[i] = sharpness * own[i] + priors_[i];
+      visit(row, log_odds);
+    });
+  }
+
+  void move() {
+    constexpr double negligible = 7;  // a share under exp(-7) of the largest
+    constexpr float examples_worth = 4;
+    constexpr float half_trusted = 30;  // vectors
+    Grid<float> attracted(sums_.rows(), sums_.columns());
+    std::vector<float> counts(sums_.rows());
+    std::vector<std::pair<std::size_t, float>> shares;
+    each_row([&](std::size_t row, const std::vector<double>& log_odds) {
+      const double best = std::ranges::max(log_odds);
+      float total = 0;
+      shares.clear();
+      for (std::size_t category = 0; category < log_odds.size(); ++category) {
+        const double lag = best - log_odds[category];
+        if (lag < negligible) total += shares.emplace_back(category, std::exp(-lag)).second;
+      }
+      for (const auto& [category, share] : shares) {
+        add_scaled(attracted[category], vectors_.slice(row, 1).cells, share / total);
+        counts[category] += share / total;
+      }
+    });
+    centroids_ = sums_;
+    for (std::size_t category = 0; category < counts.size(); ++category) {
+      add_scaled(centroids_[category], attracted[category].data(),
+                 examples_worth / (counts[category] + half_trusted));
+    }
+  }
+
+ private:
+  const Grid<float>& sums_;
+  MatrixView vectors_;
+  Grid<float> centroids_;
+  std::vector<double> priors_;
+};
 
 }  // namespace
 
@@ -77,17 +102,16 @@ Scores cosines(MatrixView vectors, Grid<float> sums) {
   return scores;
 }
 
-std::vector<Indices> pseudo_labels(const Grid<float>& sums, MatrixView unlabelled) {
-  Grid<float> centroids = sums;
-  for (int round = 0; round < 5; ++round) centroids = moved(centroids, sums, unlabelled);
+std::vector<Indices> pseudo_labels(const Grid<float>& sums, std::span<const std::uint32_t> sizes,
+                                   MatrixView unlabelled) {
+  SoftClusters clusters(sums, sizes, unlabelled);
+  for (int round = 0; round < 5; ++round) clusters.move();
 
   std::vector<Indices> members(sums.rows());
   std::vector<double> leads(unlabelled.rows);
-  std::vector<double> scores;
-  each_row_of_cosines(unlabelled, centroids, [&](std::size_t row, std::span<const float> own) {
-    scores.assign(own.begin(), own.end());
-    const Indices top = best_positions(scores, 2);
-    leads[row] = scores[top.front()] - scores[top.back()];
+  clusters.each_row([&](std::size_t row, const std::vector<double>& log_odds) {
+    const Indices top = best_positions(log_odds, 2);
+    leads[row] = log_odds[top.front()] - log_odds[top.back()];
     members[top.front()].push_back(row);
   });
   for (Indices& rows : members) {

@@ -15,9 +15,13 @@ Scores cosines(MatrixView vectors, Grid<float> sums);
 
 /// For each category, the unlabelled vectors that surely belong to it, the surest first.
 ///
-/// The centroids start from `sums`, and move by soft k-means. The unlabelled vectors that a
-/// category attracts weigh as much as four examples together, so many labels outweigh them. A
+/// The centroids start from `sums`, of `sizes` examples each, and move by soft k-means. The vectors
+/// that a category attracts weigh at most as much as four examples, so many labels outweigh them. A
 /// category then keeps the 60% of its vectors that have the widest lead over the next centroid.
-std::vector<Indices> pseudo_labels(const Grid<float>& sums, MatrixView unlabelled);
+///
+/// A category that is rare or absent must not take over part of a common one. Its prior is
+/// therefore in proportion to its examples, and it moves less if it attracts few vectors.
+std::vector<Indices> pseudo_labels(const Grid<float>& sums, std::span<const std::uint32_t> sizes,
+                                   MatrixView unlabelled);
 
 }  // namespace fstore

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/monitor.h"
+#include "base/numbers.h"
 #include "base/parallel.h"
 #include "learn/centroids.h"
 #include "learn/mlp.h"
@@ -36,10 +37,10 @@ std::size_t steps_for(double examples) {
 Mlp fit_self_trained(const VectorExamples& examples, const Indices& labelled, std::uint64_t seed) {
   constexpr std::size_t trust = 3;  // a given label counts as so many guessed ones
   const std::size_t first = examples.labels.rows();
-  const std::vector<Indices> guessed =
-      pseudo_labels(vector_sums(examples.vectors, examples.labels, labelled),
-                    MatrixView::of(examples.vectors).slice(first, examples.vectors.rows() - first));
   const std::vector<std::uint32_t> sizes = examples.labels.select(labelled).sizes();
+  const std::vector<Indices> guessed =
+      pseudo_labels(vector_sums(examples.vectors, examples.labels, labelled), sizes,
+                    MatrixView::of(examples.vectors).slice(first, examples.vectors.rows() - first));
   Indices rows;
   for (const std::uint32_t row : labelled) rows.insert(rows.end(), trust, row);
   Indices guesses(examples.vectors.rows() - first);
@@ -69,16 +70,25 @@ Mlp fit_member(Member member, const VectorExamples& examples, const Indices& hel
   return fit_mlp(examples.vectors, examples.labels, rows, {units, steps, 0.4, seed});
 }
 
+/// The weight to expect of each member, and last of the terms. With few labels this decides.
+std::vector<double> expected_weights(const Labels& training, bool with_unlabelled) {
+  // Unlabelled texts matter while a typical document has few others in its category.
+  double squares = 0;
+  for (const double size : training.sizes()) squares += size * size;
+  const double self_trained = with_unlabelled ? 3 / (1 + ratio(squares, training.rows()) / 8) : 0;
+  // The fewer the categories, the more a smooth boundary suits them.
+  const double smoothness = 0.1 + 0.55 / std::sqrt(std::max(training.categories.size() - 1.0, 1.0));
+  const double rest = 3.4 - self_trained;
+  std::vector<double> weights{rest * (1 - smoothness), rest * smoothness, 0.4};
+  if (with_unlabelled) weights.insert(weights.begin(), self_trained);
+  return weights;
+}
+
 /// Each member's share of the score, and last that of the terms. The shares add up to 1.
 std::vector<double> shares_of(const std::vector<Scores>& held_out, const Labels& truth,
-                              bool single_label) {
+                              bool single_label, const std::vector<double>& expected) {
   // A share that is smaller than this is not worth the time that its network takes.
   constexpr double negligible = 0.03;
-  // With few labels the prior decides. The fewer the categories, the more it favours smoothness.
-  const double smooth = 1.5 / std::sqrt(std::max(truth.categories.size() - 1.0, 1.0));
-  const std::vector<double> expected = held_out.size() == 4
-                                           ? std::vector{3 - smooth, 0.35, 0.2 + smooth, 0.35}
-                                           : std::vector{2.4 - smooth, 0.4 + smooth, 1.2};
   std::vector<double> shares = stack(held_out, truth, single_label, expected, 0.6).weights;
   const auto total = [&] { return std::reduce(shares.begin(), shares.end()); };
   if (total() == 0) shares = expected;
@@ -172,7 +182,8 @@ Parts fit_meaning(const Embedder& embedder, const Dataset& training, const NameE
 
   held_out.push_back(fit.scores);
   const std::vector<double> shares =
-      shares_of(held_out, training.labels.select(fit.rows), training.labels.single());
+      shares_of(held_out, training.labels.select(fit.rows), training.labels.single(),
+                expected_weights(training.labels, unlabelled.rows() != 0));
   const double of_terms = shares.back();
   if (of_terms == 1) return {};
   Mlp joined;

@@ -85,7 +85,8 @@ TEST_CASE("unlabelled vectors move a poor centroid to its cluster") {
   put(sums[1], 1.3);
   for (std::size_t row = 0; row < 200; ++row)
     put(unlabelled[row], static_cast<double>(row % 2) + 0.4 * (random.fraction() - 0.5));
-  const std::vector<Indices> guessed = pseudo_labels(sums, MatrixView::of(unlabelled));
+  const std::vector<Indices> guessed =
+      pseudo_labels(sums, std::vector<std::uint32_t>{1, 1}, MatrixView::of(unlabelled));
   for (const std::uint32_t category : {0, 1}) {
     CHECK(guessed[category].size() == 60);
     for (const std::uint32_t row : guessed[category]) CHECK(row % 2 == category);

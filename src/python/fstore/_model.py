@@ -168,7 +168,9 @@ def load_model(
         For a model that was trained with an encoder: its name, to download it, or its new folder.
         For one that was trained with a function, that function.
     """
-    given = checked_embed(encoder) if callable(encoder) else encoder and os.fsdecode(encoder)
+    given: str | Embed | None = None
+    if encoder is not None:
+        given = checked_embed(encoder) if callable(encoder) else os.fsdecode(encoder)
     with Watcher(None, None) as watcher:
         if not isinstance(source, bytes | bytearray | memoryview):
             answer = ask(os.fsdecode(source), "model", [name or "default"], {}, watcher)
