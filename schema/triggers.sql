@@ -79,3 +79,7 @@ END;
 CREATE TRIGGER fstore_drift_group_deleted AFTER DELETE ON drift_run_groups BEGIN
   DELETE FROM drift_run_texts WHERE group_id = OLD.id;
 END;
+
+CREATE TRIGGER fstore_validated_text_changed AFTER INSERT ON edits WHEN NEW.changed = 'text' BEGIN
+  DELETE FROM fold_documents WHERE document_id = NEW.document_id;
+END;

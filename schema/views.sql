@@ -145,7 +145,8 @@ SELECT m.name AS model, e.split, e.documents, micro_f1, macro_f1, micro_breakeve
        paper_macro_f1, macro_breakeven, precision_at_1, precision_at_3, precision_at_5,
        unseen_labels, basis,
        e.stale OR iif(m.id IN (SELECT model_id FROM model_slices WHERE slice_id IS NOT NULL),
-                      EXISTS (SELECT 1 FROM edits), e.split IN edited_splits) AS stale
+                      EXISTS (SELECT 1 FROM edits),
+                      e.split IN edited_splits OR (basis <> 'model' AND 'train' IN edited_splits)) AS stale
 FROM models AS m JOIN evaluations AS e ON e.model_id = m.id;
 
 CREATE VIEW category_metrics AS

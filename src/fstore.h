@@ -8,9 +8,14 @@
 #include "model/explanation.h"
 #include "model/in_memory.h"
 
+// Results as tables and figures.
+#include "render/markup.h"
+#include "render/svg.h"
+
 // A store, and one function for each thing that can be done with it.
 #include "api/audit/audit.h"
 #include "api/check/check.h"
+#include "api/cross_validate.h"
 #include "api/drift.h"
 #include "api/embed.h"
 #include "api/evaluate.h"

@@ -1,5 +1,6 @@
 #include "api/drift.h"
 
+#include "api/predict.h"
 #include "api/select.h"
 #include "api/train.h"
 #include "read/read.h"
@@ -103,8 +104,7 @@ DriftCheck check_drift(Store& store, const std::vector<std::string>& paths,
     std::vector<Text> texts;
     DocumentsWithTexts batch;
     if (choice.any()) {
-      if (choice.split) require_split(db, *choice.split);
-      batch = with_stored_texts(reader, documents_by_choice(store.session(), choice));
+      batch = with_stored_texts(reader, documents_for_model(store, check.model, choice));
       check.source = collapse_spaces(trim(fmt::format(
           "{} {}", choice.split ? "split " + *choice.split : "", choice.where.value_or(""))));
     } else {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "api/cross_validate.h"
 #include "api/select.h"
 #include "read/names.h"
 #include "store/evaluations.h"
@@ -30,23 +31,6 @@ Evaluation stored_figures(Connection& db, const EvaluateOptions& options) {
         "the documents have changed since these figures were made; fstore retrain --model NAME "
         "makes them again");
   return std::move(*stored);
-}
-
-/// The documents that are in both models' slices. Throws unless the models have the same target.
-Slice common_slice(Connection& db, const std::string& a, const std::string& b) {
-  const Slice of_a = slice_of(db, model_kind, model_named(db, a));
-  const Slice of_b = slice_of(db, model_kind, model_named(db, b));
-  if (!is_same_sql(of_a.target.value_or(""), of_b.target.value_or(""))) {
-    fail("'{}' predicts {} and '{}' predicts {}; compare models that have the same --target", a,
-         of_a.target.value_or("the labels"), b, of_b.target.value_or("the labels"));
-  }
-  Slice common = of_a.or_else(of_b);
-  if (of_a.where == of_b.where) return common;
-  if (of_a.where && of_b.where)
-    common.where = fmt::format("(\n{}\n) AND (\n{}\n)", *of_a.where, *of_b.where);
-  note(
-      "the models differ in --where, so both are scored on the documents that they have in common");
-  return common;
 }
 
 /// Renumbers an evaluation's labels to match the longer category list of `all`.
@@ -81,6 +65,11 @@ std::optional<TTest> test_breakevens(const Evaluation& a, const Evaluation& b) {
   return paired_t_test(breakevens(b), breakevens(a));
 }
 
+Option repeats_option(std::size_t& repeats) {
+  return number_option("repeats", "N", "Cross-validate this many times, with other folds", repeats,
+                       1, 1000);
+}
+
 }  // namespace
 
 OptionList EvaluateOptions::options() {
@@ -90,6 +79,8 @@ OptionList EvaluateOptions::options() {
           flag_option("confusions", "Count which labels are given in place of which", confusions),
           number_option("folds", "K", "Cross-validate the model's recipe on the training split",
                         folds, 2, 1000),
+          repeats_option(repeats),
+          flag_option("per-fold", "Give each fold's figures", per_fold),
           text_option("where", "SQL", "Score these documents, in place of the model's own --where",
                       slice.where),
           text_option("target", "COLUMN|SQL",
@@ -107,29 +98,22 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
   options.model = model_named(db, options.model);
   const std::string& name = options.model;
   const auto run = options_of<ModelRun>(db, model_kind, name);
-  if (options.folds && options.split) fail("--folds uses the training split; leave out --split");
-  if (!options.folds && (run.all || run.figures_only)) return stored_figures(db, options);
+  if (options.folds) return cross_validate(store, options).pooled;
+  if (options.repeats > 1 || options.per_fold) fail("--repeats and --per-fold need --folds");
+  if (run.all || run.figures_only) return stored_figures(db, options);
   const Slice slice = options.slice.or_else(run.slice);
   const InSlice scope(store, slice, stored_categories(db, name));
-  Evaluation evaluation = options.folds ? cross_validate(run.recipe, store.session().training(),
-                                                         fold_catalog(store), *options.folds)
-                                        : score_stored_model(store, name, options.stored_split());
+  Evaluation evaluation = score_stored_model(store, name, options.stored_split());
 
   const std::int64_t id = id_of(db, model_kind, name);
   if (slice != run.slice) {
-    if (store.try_writing()) {
-      const GroupFigures whole = GroupFigures::of({}, evaluation.metrics, evaluation.documents);
-      save_slice_evaluation(db, {name, evaluation.split, slice, {}, {whole}});
-      if (!options.group) store.commit();  // `evaluate_groups` has more to save
-    }
+    keep_slice_figures(store, name, slice, evaluation);
+    if (!options.group) store.commit();  // `evaluate_groups` has more to save
   } else if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
-    // The metrics changed though not marked stale (say, by extra features), so mark them all stale.
-    if (figures_are_stale(db, name, evaluation.split) == false) mark_evaluations(db, name, true);
+    mark_unnoticed_change(db, name, evaluation);
     save_evaluation(db, id, evaluation);
-    if (!options.folds) {
-      save_predictions(db, id, *store.session().model(name), evaluation.ids, evaluation.scores,
-                       evaluation.assigned);
-    }
+    save_predictions(db, id, *store.session().model(name), evaluation.ids, evaluation.scores,
+                     evaluation.assigned);
     if (!options.group) store.commit();
   }
   note_caveats(evaluation);
@@ -167,11 +151,17 @@ std::vector<Confusion> confusions_of(const Evaluation& evaluation) {
 }
 
 OptionList CompareOptions::options() {
-  return {text_option("split", "NAME", "The split to score", split), seed_option(seed)};
+  return {text_option("split", "NAME", "The split to score", split),
+          number_option("folds", "K",
+                        "Cross-validate both recipes on the same folds of the training split",
+                        folds, 2, 1000),
+          repeats_option(repeats), seed_option(seed)};
 }
 
 std::vector<Comparison> compare(Store& store, const std::string& a, const std::string& b,
                                 const CompareOptions& options) {
+  if (options.folds) return compare_by_folds(store, a, b, options);
+  if (options.repeats > 1) fail("--repeats needs --folds");
   const InSlice scope(store, common_slice(store.db(), a, b), stored_categories(store.db(), a));
   const Evaluation of_a = score_stored_model(store, a, options.split);
   const Evaluation of_b = score_stored_model(store, b, options.split);
@@ -231,6 +221,33 @@ Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
   Evaluation evaluation = evaluate_model(model, assign, documents);
   evaluation.split = split;
   return evaluation;
+}
+
+Slice common_slice(Connection& db, const std::string& a, const std::string& b) {
+  const Slice of_a = slice_of(db, model_kind, model_named(db, a));
+  const Slice of_b = slice_of(db, model_kind, model_named(db, b));
+  if (!is_same_sql(of_a.target.value_or(""), of_b.target.value_or(""))) {
+    fail("'{}' predicts {} and '{}' predicts {}; compare models that have the same --target", a,
+         of_a.target.value_or("the labels"), b, of_b.target.value_or("the labels"));
+  }
+  Slice common = of_a.or_else(of_b);
+  if (of_a.where == of_b.where) return common;
+  if (of_a.where && of_b.where)
+    common.where = fmt::format("(\n{}\n) AND (\n{}\n)", *of_a.where, *of_b.where);
+  note(
+      "the models differ in --where, so both are scored on the documents that they have in common");
+  return common;
+}
+
+void keep_slice_figures(Store& store, const std::string& model, const Slice& slice,
+                        const Evaluation& evaluation) {
+  if (!store.try_writing()) return;
+  const GroupFigures whole = GroupFigures::of({}, evaluation.metrics, evaluation.documents);
+  save_slice_evaluation(store.db(), {model, evaluation.split, slice, {}, {whole}});
+}
+
+void mark_unnoticed_change(Connection& db, const std::string& model, const Evaluation& evaluation) {
+  if (figures_are_stale(db, model, evaluation.split) == false) mark_evaluations(db, model, true);
 }
 
 void note_caveats(const Evaluation& evaluation) {

@@ -13,6 +13,8 @@ struct EvaluateOptions {
   std::optional<std::size_t> folds;
   Slice slice;                       // each field that is set replaces the model's own
   std::optional<std::string> group;  // for `evaluate_groups`
+  std::size_t repeats = 1;
+  bool per_fold = false;
 
   OptionList options();
 
@@ -38,6 +40,8 @@ std::vector<Confusion> confusions_of(const Evaluation& evaluation);
 struct CompareOptions {
   std::string split = "test";
   std::uint32_t seed = 0;
+  std::optional<std::size_t> folds;
+  std::size_t repeats = 1;
 
   OptionList options();
 };
@@ -61,6 +65,17 @@ Evaluation score_stored_model(Store& store, const std::string& name, const std::
 /// Scores a split of the slice in force. Throws if the split has no label.
 Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
                           const std::string& split);
+
+/// The documents that are in both models' slices. Throws unless the models have the same target.
+Slice common_slice(Connection& db, const std::string& a, const std::string& b);
+
+/// Saves, if possible, a model's figures on a slice other than its own. It does not commit.
+void keep_slice_figures(Store& store, const std::string& model, const Slice& slice,
+                        const Evaluation& evaluation);
+
+/// Call this before replacing figures with different ones. If they were not marked stale, something
+/// changed unnoticed, such as extra features, and all of the model's figures are marked.
+void mark_unnoticed_change(Connection& db, const std::string& model, const Evaluation& evaluation);
 
 /// Figures that rest on fewer documents than this say little.
 constexpr std::size_t few_documents = 20;

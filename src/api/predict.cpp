@@ -153,6 +153,16 @@ void predict_files(Store& store, const std::vector<std::string>& paths,
   store.db().tryExec(fmt::format("PRAGMA cache_size = {}", cache_size));
 }
 
+std::shared_ptr<Dataset> documents_for_model(Store& store, const std::string& model,
+                                             const DocumentChoice& choice) {
+  Connection& db = store.db();
+  // A target has splits of its own, and its `unlabelled` documents are those that lack a value.
+  const Slice own = slice_of(db, model_kind, model_named(db, model));
+  const InSlice scope(store, {.target = choice.split ? own.target : std::nullopt});
+  if (choice.split && !own.target) require_split(db, *choice.split);
+  return documents_by_choice(store.session(), choice);
+}
+
 void predict_stored(Store& store, const PredictOptions& options,
                     const TakePrediction<StoredDocument>& take) {
   if (options.save) {
@@ -163,11 +173,7 @@ void predict_stored(Store& store, const PredictOptions& options,
   const std::shared_ptr<Model> model = open_model(store, options.model);
   const Labeller labeller(*model, options.labels);
   const DocumentChoice choice = options.stored_documents();
-  // A target has splits of its own, and its `unlabelled` documents are those that lack a value.
-  const Slice own = slice_of(db, model_kind, model_named(db, options.model));
-  const InSlice scope(store, {.target = choice.split ? own.target : std::nullopt});
-  if (choice.split && !own.target) require_split(db, *choice.split);
-  const std::vector<std::int64_t> chosen = documents_by_choice(store.session(), choice)->ids;
+  const std::vector<std::int64_t> chosen = documents_for_model(store, options.model, choice)->ids;
   if (chosen.empty()) note("no stored document matches; fstore info lists the splits");
 
   const auto each_batch = [&](const auto& visit) {

@@ -29,6 +29,10 @@ void predict_files(Store& store, const std::vector<std::string>& paths,
                    const PredictOptions& options, const TakePrediction<Record>& take,
                    const std::function<void()>& idle = {});
 
+/// The stored documents that a choice names. Its split is one of those of the model's target.
+std::shared_ptr<Dataset> documents_for_model(Store& store, const std::string& model,
+                                             const DocumentChoice& choice);
+
 void predict_stored(Store& store, const PredictOptions& options,
                     const TakePrediction<StoredDocument>& take);
 

@@ -18,7 +18,8 @@ namespace {
 void refuse_held_out_labels(Connection& db, const Statement& query) {
   Statement from_labels = db.query(
       "SELECT tbl_name FROM sqlite_schema WHERE rootpage = ? AND tbl_name IN "
-      "('labels', 'feature_ranks', 'feature_terms', 'packed_predictions', 'audit_findings')");
+      "('labels', 'feature_ranks', 'feature_terms', 'packed_predictions', 'audit_findings', "
+      "'fold_documents')");
   for (Statement program = db.query(fmt::format("EXPLAIN {}", query.getQuery())); program.next();) {
     const bool opens = is_one_of(program.text(1), "OpenRead ReopenIdx") && program.integer(4) == 0;
     if (!opens || !from_labels.with(program.integer(3)).next()) continue;

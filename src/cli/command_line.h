@@ -14,6 +14,10 @@ struct CommonOptions {
   bool json = false;
   bool jsonl = false;
   bool csv = false;
+  bool markdown = false;
+  bool latex = false;
+  bool svg = false;
+  std::string figure;  // for `Figure::change`
   std::optional<std::size_t> threads;
   int wait = 10;
 

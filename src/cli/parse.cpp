@@ -51,6 +51,14 @@ OptionList CommonOptions::options() {
   return {flag_option("json", "Print an array of JSON objects", json),
           flag_option("jsonl", "Print a JSON object per line", jsonl),
           flag_option("csv", "Print CSV", csv),
+          flag_option("markdown", "Print a Markdown table", markdown),
+          flag_option("latex", "Print a LaTeX table", latex),
+          flag_option("svg", "Draw the rows as an SVG figure", svg),
+          {"figure", "KEY=VALUE,..", "What --svg draws, as in x=size,y=micro_f1,series=learner",
+           [this](const std::string& settings) {
+             Figure().change(settings);
+             figure = settings;
+           }},
           number_option("threads", "N",
                         "Use this many threads, not every core; no result depends on it", threads,
                         1, 1024),

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <utility>
 
 #include "base/json.h"
@@ -10,19 +9,12 @@
 #include "base/strings.h"
 #include "cli/progress_line.h"
 #include "read/csv.h"
+#include "render/cells.h"
+#include "render/markup.h"
 
 namespace fstore {
 
 namespace {
-
-std::string real_text(double value, int digits) {
-  if (digits == 0) {
-    const std::string exact = fmt::format("{}", value);
-    return exact.find_first_of(".en") == exact.npos ? exact + ".0" : exact;
-  }
-  const bool is_tiny = value != 0 && std::abs(value) < 1e-3;
-  return is_tiny ? fmt::format("{:.2e}", value) : fmt::format("{:.{}f}", value, digits);
-}
 
 class JsonPrinter : public Printer {
  public:
@@ -86,6 +78,31 @@ class CsvPrinter : public Printer {
   bool is_sheet() const override { return true; }
 };
 
+/// Holds each table until it is whole, because its heading says how the columns are aligned.
+class MarkupPrinter : public Printer {
+ public:
+  using Write = std::string (*)(const Table&, int digits);
+
+  explicit MarkupPrinter(Write write) : write_(write) {}
+
+  void begin(std::vector<std::string> columns) override {
+    if (!table_.columns.empty()) (out_ += write_(table_, usual_digits)) += '\n';
+    table_ = {};
+    table_.begin(std::move(columns));
+  }
+
+  void add(Row row) override { table_.add(std::move(row)); }
+
+  void finish() override {
+    if (!table_.columns.empty()) out_ += write_(table_, usual_digits);
+    flush();
+  }
+
+ private:
+  Write write_;
+  Table table_;
+};
+
 }  // namespace
 
 void Printer::flush_if_full() {
@@ -102,20 +119,9 @@ void Printer::flush() {
 std::unique_ptr<Printer> make_printer(Format format) {
   if (format == Format::table) return make_table_printer();
   if (format == Format::csv) return std::make_unique<CsvPrinter>();
+  if (format == Format::markdown) return std::make_unique<MarkupPrinter>(to_markdown);
+  if (format == Format::latex) return std::make_unique<MarkupPrinter>(to_latex);
   return std::make_unique<JsonPrinter>(format == Format::json);
-}
-
-std::string cell_text(const Value& value, std::string_view separator, int digits) {
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  if (const auto* whole = std::get_if<std::int64_t>(&value)) return std::to_string(*whole);
-  if (const auto* real = std::get_if<double>(&value)) return real_text(*real, digits);
-  if (const auto* texts = std::get_if<std::vector<std::string>>(&value))
-    return join(*texts, separator);
-  std::vector<std::string> items;
-  if (const auto* reals = std::get_if<std::vector<double>>(&value)) {
-    for (const double real : *reals) items.push_back(real_text(real, digits));
-  }
-  return join(items, separator);
 }
 
 }  // namespace fstore

@@ -9,7 +9,7 @@
 
 namespace fstore {
 
-enum class Format { table, json, jsonl, csv };
+enum class Format { table, json, jsonl, csv, markdown, latex, svg };
 
 /// Prints rows on standard output as they come.
 class Printer : public RowSink {
@@ -28,10 +28,8 @@ class Printer : public RowSink {
   OutputFile file_{"-", ""};
 };
 
+/// Not for Format::svg, which needs a figure as well as rows.
 std::unique_ptr<Printer> make_printer(Format format);
 std::unique_ptr<Printer> make_table_printer();
-
-/// Joins a list's items with `separator`. Reals have full precision unless `digits` is given.
-std::string cell_text(const Value& value, std::string_view separator, int digits = 0);
 
 }  // namespace fstore

@@ -8,6 +8,7 @@
 #include "cli/command_line.h"
 #include "cli/interrupt.h"
 #include "cli/progress_line.h"
+#include "render/svg.h"
 
 namespace fstore {
 
@@ -19,8 +20,12 @@ void say(const std::string& message) {
 }
 
 Format format_of(const CommonOptions& common) {
-  if (common.json + common.jsonl + common.csv > 1)
-    fail("pass only one of --json, --jsonl and --csv");
+  if (common.json + common.jsonl + common.csv + common.markdown + common.latex + common.svg > 1)
+    fail("pass only one of --json, --jsonl, --csv, --markdown, --latex and --svg");
+  if (!common.figure.empty() && !common.svg) fail("--figure says what --svg draws; pass both");
+  if (common.svg) return Format::svg;
+  if (common.latex) return Format::latex;
+  if (common.markdown) return Format::markdown;
   if (common.csv) return Format::csv;
   if (common.jsonl) return Format::jsonl;
   return common.json ? Format::json : Format::table;
@@ -30,7 +35,9 @@ int run(const Command& command) {
   const Verb& verb = command.verb;
   parse_options(verb.options, command.options);
   const auto common = parse_options<CommonOptions>(command.common);
-  const std::unique_ptr<Printer> printer = make_printer(format_of(common));
+  const Format format = format_of(common);
+  const bool draws = format == Format::svg;
+  const std::unique_ptr<Printer> printer = draws ? nullptr : make_printer(format);
   const Store::Settings settings{verb.access, verb.creates, common.wait};
 
   undo_on_interrupt(command.store);
@@ -38,6 +45,7 @@ int run(const Command& command) {
   // A writing verb's rows and notes are held back, because they are true only after the commit.
   const bool held_back = settings.access != Access::read;
   Table result;
+  std::string drawing;
   std::vector<std::string> notes;
   int status = 0;
   Monitor monitor{[&](const std::string& note) { held_back ? notes.push_back(note) : say(note); }};
@@ -45,13 +53,25 @@ int run(const Command& command) {
   monitor.threads = common.threads.value_or(0);
   run_monitored(monitor, [&] {
     Store store(command.store, settings);
-    Invocation call{store, command.arguments, held_back ? static_cast<RowSink&>(result) : *printer};
-    call.for_reading = format_of(common) == Format::table;
+    Invocation call{store, command.arguments,
+                    held_back || draws ? static_cast<RowSink&>(result) : *printer};
+    call.for_reading =
+        format == Format::table || format == Format::markdown || format == Format::latex;
+    call.for_drawing = draws;
     verb.run(call);
+    if (!common.figure.empty()) call.figure.change(common.figure);
+    if (draws) drawing = to_svg(result, call.figure);  // it may fail, so it comes before the commit
     store.commit();
     status = call.found_fault ? 1 : call.found_drift ? 3 : 0;
   });
   for (const std::string& note : notes) say(note);
+  if (draws) {
+    wipe_progress();
+    OutputFile output("-", "");
+    output.write(drawing);
+    output.flush();
+    return status;
+  }
   if (!result.columns.empty()) result.send_to(*printer);
   printer->finish();
   return status;

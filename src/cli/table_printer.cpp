@@ -1,30 +1,15 @@
 // Prints results as aligned tables.
 
-#include <unicode/uchar.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/error.h"
 #include "cli/printers.h"
-#include "text/unicode.h"
+#include "render/cells.h"
 
 namespace fstore {
 
 namespace {
-
-/// The text's display width in terminal columns.
-std::size_t width_of(std::string_view text) {
-  std::size_t width = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const int point = next_code_point(text, at);
-    const int kind =
-        point < 0x300 ? U_EA_NARROW : u_getIntPropertyValue(point, UCHAR_EAST_ASIAN_WIDTH);
-    if (point >= 0x300 && u_charType(point) == U_NON_SPACING_MARK) continue;
-    width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
-  }
-  return width;
-}
 
 class TablePrinter : public Printer {
  public:
@@ -42,7 +27,7 @@ class TablePrinter : public Printer {
     std::vector<std::string>& line = lines_.emplace_back();
     for (std::size_t i = 0; i < row.size(); ++i) {
       line.push_back(printable(cell_text(row[i], ", ", 4)));
-      widths_[i] = std::max(widths_[i], std::min(width_of(line[i]), widest_aligned));
+      widths_[i] = std::max(widths_[i], std::min(display_width(line[i]), widest_aligned));
       if (std::holds_alternative<double>(row[i]) || std::holds_alternative<std::int64_t>(row[i]))
         numeric_[i] = true;
     }
@@ -71,14 +56,14 @@ class TablePrinter : public Printer {
     numeric_.assign(2, false);
     for (std::size_t i = 0; i < lines[0].size(); ++i) {
       lines_.push_back({lines[0][i], lines[1][i]});
-      widths_[0] = std::max(widths_[0], width_of(lines[0][i]));
+      widths_[0] = std::max(widths_[0], display_width(lines[0][i]));
     }
   }
 
   void print_lines() {
     for (const std::vector<std::string>& line : lines_) {
       for (std::size_t i = 0; i < line.size(); ++i) {
-        const std::string padding(widths_[i] - std::min(widths_[i], width_of(line[i])), ' ');
+        const std::string padding(widths_[i] - std::min(widths_[i], display_width(line[i])), ' ');
         out_ += numeric_[i] ? padding + line[i] : line[i] + padding;
         out_ += "  ";
       }

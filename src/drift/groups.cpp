@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/monitor.h"
+#include "base/numbers.h"
 #include "evaluate/significance.h"
 #include "features/sparse_matrix.h"
 #include "terms/measures.h"
@@ -15,7 +16,7 @@ namespace {
 constexpr std::size_t smallest_group = 5;
 constexpr std::size_t most_seeds = 40;
 constexpr double seed_level = 0.01;
-constexpr double least_excess = 3;         // of the batch over the reference, at a group's edge
+constexpr double least_excess = 3;  // of the batch over the reference, in a seed and at an edge
 constexpr double least_poor_share = 0.7;   // half of a known category's texts fit poorly
 constexpr double least_core_excess = 15;   // the same among the nearer half of its texts
 constexpr double least_similarity = 0.25;  // as a share of the members' median
@@ -83,7 +84,9 @@ class GroupFinder {
     const double usual_rate = (rows.size() - in_batch + 0.5) / reference_rows_;
     term.newness = std::max(0.0, 1 - usual_rate / ((in_batch + 0.5) / batch_rows_));
     if (term.poor_in_batch + term.poor_in_reference >= smallest_group) ++testable_;
-    if (term.poor_in_batch >= smallest_group) seeds_.push_back(number);
+    const double usual = ratio(term.poor_in_reference, reference_rows_) * batch_rows_;
+    if (term.poor_in_batch >= std::max<double>(smallest_group, least_excess * usual))
+      seeds_.push_back(number);
   }
 
   void take(std::uint32_t row) {

@@ -51,20 +51,32 @@ class Tally {
 
 double relative_gain(double before, double after) { return ratio(after - before, 1 - before); }
 
-// t = mean / sqrt(variance / n) of the differences, with n - 1 degrees of freedom.
-std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const double> y) {
+Variation variation_of(std::span<const double> values) {
+  double sum = 0;
+  for (const double value : values) sum += value;
+  const double mean = ratio(sum, values.size());
+  double squares = 0;
+  for (const double value : values) squares += std::pow(value - mean, 2);
+  return {mean, values.size() < 2 ? 0 : std::sqrt(squares / (values.size() - 1))};
+}
+
+// t = mean / sqrt(variance · (1 / n + test_to_training)) of the differences, with n - 1 degrees of
+// freedom.
+std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const double> y,
+                                   double test_to_training) {
   require_pairs(x.size(), y.size());
   if (x.size() < 2) return std::nullopt;
-  const double n = x.size();
-  double sum = 0;
-  for (std::size_t i = 0; i < x.size(); ++i) sum += x[i] - y[i];
-  const double mean = sum / n;
-  double squares = 0;
-  for (std::size_t i = 0; i < x.size(); ++i) squares += std::pow(x[i] - y[i] - mean, 2);
-  if (!std::isfinite(squares)) return std::nullopt;
+  std::vector<double> differences(x.size());
+  std::ranges::transform(x, y, differences.begin(), std::minus());
+  const auto [mean, deviation] = variation_of(differences);
+  if (!std::isfinite(deviation)) return std::nullopt;
 
-  const double t = mean == 0 ? 0 : mean / std::sqrt(squares / (n - 1) / n);
-  return TTest{t, cdf(complement(boost::math::students_t(n - 1), t))};
+  const double n = x.size();
+  const boost::math::students_t distribution(n - 1);
+  const double error = deviation * std::sqrt(1 / n + test_to_training);
+  const double t = mean == 0 ? 0 : mean / error;
+  const double reach = error * quantile(distribution, 0.975);
+  return TTest{t, cdf(complement(distribution, t)), {mean - reach, mean + reach}};
 }
 
 Interval wilson_interval(double share, double trials) {

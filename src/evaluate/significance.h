@@ -13,19 +13,29 @@ namespace fstore {
 /// Ferrá and Kowalczyk).
 double relative_gain(double before, double after);
 
-struct TTest {
-  double t;  // infinite if every pair differs by the same non-zero amount
-  double p;  // the chance of so high a t if x were no better than y
-};
-
-/// The one-tailed paired t-test that x is greater than y. Nothing for fewer than two pairs, or if
-/// a value is not finite.
-std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const double> y);
-
 struct Interval {
   double low;
   double high;
 };
+
+struct Variation {
+  double mean;
+  double deviation;  // the sample standard deviation; 0 for a single value
+};
+
+Variation variation_of(std::span<const double> values);
+
+struct TTest {
+  double t;           // infinite if every pair differs by the same non-zero amount
+  double p;           // the chance of so high a t if x were no better than y
+  Interval interval;  // 95%, of the mean of x − y
+};
+
+/// The one-tailed paired t-test that x is greater than y. Nothing for fewer than two pairs, or if
+/// a value is not finite. If the pairs are scores of fits whose training sets overlap, pass the
+/// size of a test set over that of a training set, for Nadeau and Bengio's (2003) correction.
+std::optional<TTest> paired_t_test(std::span<const double> x, std::span<const double> y,
+                                   double test_to_training = 0);
 
 /// The 95% confidence interval of a proportion (Wilson, 1927).
 Interval wilson_interval(double share, double trials);

@@ -55,9 +55,9 @@ void FoldFit::copy_scores_to(Scores& pooled) const {
 
 void fit_folds(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
                const Catalog& catalog, std::size_t folds, const Indices& distrusted,
-               const std::function<void(FoldFit)>& visit) {
+               const std::function<void(FoldFit)>& visit, std::optional<std::uint32_t> seed) {
   Progress progress("cross-validating", folds);
-  const std::vector<Fold> dealt = make_folds(*training, folds, recipe.seed);
+  const std::vector<Fold> dealt = make_folds(*training, folds, seed.value_or(recipe.seed));
   if (dealt.size() < folds) fail("there are too few distinct training texts for {} folds", folds);
   for (const Fold& fold : dealt) {
     Indices kept;
@@ -70,27 +70,6 @@ void fit_folds(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
     visit(std::move(fit));
     progress.advance();
   }
-}
-
-Evaluation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& labelled,
-                          const Catalog& catalog, std::size_t folds) {
-  const std::shared_ptr<Dataset> training = recipe.categories.added_to(labelled);
-  constexpr double never = -1e9;  // the score of a category that a fold's training documents lack
-  const std::vector<std::string>& categories = training->labels.categories;
-  Evaluation evaluation{fmt::format("cv{}", folds), "cross-validation on the training split"};
-  evaluation.scores = Scores(training->rows(), categories.size(), never);
-  std::vector<Indices> assigned(training->rows());
-  fit_folds(recipe, training, catalog, folds, {}, [&](const FoldFit& fit) {
-    const Ragged<std::uint32_t> labels = assign_labels(*fit.model, recipe.assign, fit.scores);
-    fit.copy_scores_to(evaluation.scores);
-    for (std::size_t i = 0; i < fit.rows.size(); ++i) {
-      for (const std::uint32_t label : labels[i])
-        assigned[fit.rows[i]].push_back(fit.positions[label]);
-    }
-  });
-  for (const Indices& labels : assigned) evaluation.assigned.add_row(labels);
-  evaluation.measure(*training, categories);
-  return evaluation;
 }
 
 }  // namespace fstore

@@ -46,13 +46,10 @@ struct FoldFit {
 };
 
 /// Fits a completed recipe once per fold, on the other folds. The rows in `distrusted`, which must
-/// be ascending, are scored but never trained on.
+/// be ascending, are scored but never trained on. The folds are dealt with the recipe's seed,
+/// unless another is given.
 void fit_folds(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
                const Catalog& catalog, std::size_t folds, const Indices& distrusted,
-               const std::function<void(FoldFit)>& visit);
-
-/// Computes metrics from the pooled out-of-fold scores.
-Evaluation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
-                          const Catalog& catalog, std::size_t folds);
+               const std::function<void(FoldFit)>& visit, std::optional<std::uint32_t> seed = {});
 
 }  // namespace fstore

@@ -18,6 +18,8 @@
 #include "model/bytes.h"
 #include "model/in_memory.h"
 #include "python/watch.h"
+#include "render/markup.h"
+#include "render/svg.h"
 #include "sql/model_rows.h"
 
 namespace fstore::python {
@@ -260,6 +262,25 @@ nb::tuple transform(const TermVectors& vectors, const nb::tuple& given_texts, nb
                         array_of(std::move(starts)));
 }
 
+Table table_of(std::vector<std::string> columns, std::vector<Row> rows) {
+  Table table;
+  table.columns = std::move(columns);
+  table.rows = std::move(rows);
+  return table;
+}
+
+template <auto Write>
+std::string write_table(std::vector<std::string> columns, std::vector<Row> rows, int digits) {
+  if (digits < 1 || digits > 17)
+    fail("digits: expected a whole number from 1 to 17, found {}", digits);
+  return Write(table_of(std::move(columns), std::move(rows)), digits);
+}
+
+std::string draw_table(std::vector<std::string> columns, std::vector<Row> rows,
+                       const StringMap& figure) {
+  return to_svg(table_of(std::move(columns), std::move(rows)), parse_options<Figure>(figure));
+}
+
 void raise_in_python(const std::exception_ptr& failure, void* /*payload*/) {
   const auto raise = [](std::string_view kind, std::string_view message) {
     const nb::object error =
@@ -280,6 +301,9 @@ void raise_in_python(const std::exception_ptr& failure, void* /*payload*/) {
 void define_module(nb::module_& module) {
   nb::register_exception_translator(raise_in_python);
   module.attr("cause_columns") = nb::cast(cause_columns);
+  module.def("to_markdown", write_table<to_markdown>);
+  module.def("to_latex", write_table<to_latex>);
+  module.def("to_svg", draw_table);
 
   nb::class_<SharedModel>(module, "Model")
       .def_static("load", load_model, nb::arg(), nb::arg().none(), nb::arg())

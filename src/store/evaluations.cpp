@@ -10,28 +10,12 @@ namespace fstore {
 
 namespace {
 
-constexpr std::pair<const char*, double Metrics::*> members[] = {
-    {"micro_f1", &Metrics::micro_f1},
-    {"macro_f1", &Metrics::macro_f1},
-    {"micro_breakeven", &Metrics::micro_breakeven},
-    {"accuracy", &Metrics::accuracy},
-    {"micro_precision", &Metrics::micro_precision},
-    {"micro_recall", &Metrics::micro_recall},
-    {"macro_precision", &Metrics::macro_precision},
-    {"macro_recall", &Metrics::macro_recall},
-    {"macro_f1_present", &Metrics::macro_f1_present},
-    {"paper_macro_f1", &Metrics::paper_macro_f1},
-    {"macro_breakeven", &Metrics::macro_breakeven},
-    {"precision_at_1", &Metrics::precision_at_1},
-    {"precision_at_3", &Metrics::precision_at_3},
-    {"precision_at_5", &Metrics::precision_at_5}};
-
 /// With the names and in the order of the view `metrics`, from `split` to `basis`.
 Table figures(const Evaluation& evaluation) {
   Table table;
   table.columns = {"split", "documents"};
   Row row{evaluation.split, static_cast<std::int64_t>(evaluation.documents)};
-  for (const auto& [name, member] : members) {
+  for (const auto& [name, member] : named_metrics) {
     table.columns.emplace_back(name);
     row.emplace_back(evaluation.metrics.*member);
   }
@@ -82,7 +66,7 @@ std::optional<Evaluation> load_evaluation(Connection& db, std::string_view model
   Evaluation stored{std::string(split), row.getColumn("basis")};
   stored.documents = row.getColumn("documents").getInt64();
   stored.unseen_labels = row.getColumn("unseen_labels").getInt64();
-  for (const auto& [name, member] : members) stored.metrics.*member = row.getColumn(name);
+  for (const auto& [name, member] : named_metrics) stored.metrics.*member = row.getColumn(name);
   Statement own = db.query(
       "SELECT category, tp, fp, fn, positives, breakeven_hits, precision, recall, f1, breakeven, "
       "category IN (SELECT category FROM models JOIN model_categories ON model_id = id "

@@ -7,6 +7,27 @@
 
 namespace fstore {
 
+struct NamedMetric {
+  const char* name;
+  double Metrics::*member;
+};
+
+/// In the order of the view `metrics`.
+inline constexpr NamedMetric named_metrics[] = {{"micro_f1", &Metrics::micro_f1},
+                                                {"macro_f1", &Metrics::macro_f1},
+                                                {"micro_breakeven", &Metrics::micro_breakeven},
+                                                {"accuracy", &Metrics::accuracy},
+                                                {"micro_precision", &Metrics::micro_precision},
+                                                {"micro_recall", &Metrics::micro_recall},
+                                                {"macro_precision", &Metrics::macro_precision},
+                                                {"macro_recall", &Metrics::macro_recall},
+                                                {"macro_f1_present", &Metrics::macro_f1_present},
+                                                {"paper_macro_f1", &Metrics::paper_macro_f1},
+                                                {"macro_breakeven", &Metrics::macro_breakeven},
+                                                {"precision_at_1", &Metrics::precision_at_1},
+                                                {"precision_at_3", &Metrics::precision_at_3},
+                                                {"precision_at_5", &Metrics::precision_at_5}};
+
 /// Replaces any stored metrics for the same model and split.
 void save_evaluation(Connection& db, std::int64_t model_id, const Evaluation& evaluation);
 

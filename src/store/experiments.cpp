@@ -10,9 +10,13 @@ namespace {
 
 std::optional<std::string> figure_json(const std::optional<Figure>& figure) {
   if (!figure) return std::nullopt;
-  const auto& [kind, x, y, series, log_x] = *figure;
-  const nlohmann::json by = series.empty() ? nlohmann::json() : nlohmann::json(series);
-  return dump({{"kind", kind}, {"x", x}, {"y", y}, {"series", by}, {"log_x", log_x}});
+  const nlohmann::json by =
+      figure->series.empty() ? nlohmann::json() : nlohmann::json(figure->series);
+  return dump({{"kind", figure->kind},
+               {"x", figure->x},
+               {"y", figure->y},
+               {"series", by},
+               {"log_x", figure->log_x}});
 }
 
 }  // namespace

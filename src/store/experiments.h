@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "render/figure.h"
 #include "store/runs.h"
 
 // The tables `experiments`, `experiment_steps`, `experiment_tables` and `experiment_runs`.
@@ -15,14 +16,6 @@ struct StoredExperiment {
   std::string source;  // the TOML
   StringMap settings;  // the user's overrides of the file's parameters
   StringMap files;     // the content of each file that it names
-};
-
-struct Figure {
-  std::string kind;
-  std::string x;
-  std::string y;
-  std::string series;  // or empty
-  bool log_x = false;
 };
 
 /// A query whose rows are kept as a result.

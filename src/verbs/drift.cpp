@@ -90,6 +90,9 @@ void run_drift(Invocation& call, const DriftListOptions& options) {
   if (options.per_category && options.groups) fail("pass only one of --per-category and --groups");
   const DriftCheck check = check_drift(call.store, call.arguments, options);
   call.found_drift = check.found();
+  call.figure = {.y = "usual_accuracy+expected_accuracy"};
+  if (options.per_category) call.figure = {.y = "training_share+batch_share"};
+  if (options.groups) call.figure = {.x = "phrases", .y = "texts"};
   if (options.per_category) return send_drift_shares(check.shares, call.rows);
   if (options.groups) return send_drift_groups(check, call.rows);
   if (call.for_reading) return send_drift_summary(check, call.rows);

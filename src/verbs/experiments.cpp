@@ -30,15 +30,21 @@ void run_steps(Invocation& call, const RunOptions& options) {
     fail("--table: expected one of {}, found '{}'", names.empty() ? "none" : join(names, ", "),
          *options.table);
   }
-  if (!options.table && call.rows.is_sheet() && names.size() > 1)
-    fail("a CSV file holds one table; pass --table with one of {}", join(names, ", "));
+  if (!options.table && (call.rows.is_sheet() || call.for_drawing) && names.size() > 1) {
+    fail("a {} holds one table; pass --table with one of {}",
+         call.for_drawing ? "figure" : "CSV file", join(names, ", "));
+  }
 
   const std::vector<Table> results = run_experiment(call.store, experiment);
   if (!left_out.empty()) note("kept, and printed only with --table: {}", join(left_out, ", "));
   for (std::size_t i = 0; i < results.size(); ++i) {
     const ResultTable& table = experiment.tables[i];
-    if (options.table == table.name) results[i].send_to(call.rows);
-    if (options.table || !table.printed) continue;
+    if (options.table ? options.table == table.name : call.for_drawing) {
+      results[i].send_to(call.rows);
+      call.figure = table.figure.value_or(Figure());
+      call.figure.title = table.title;
+    }
+    if (options.table || call.for_drawing || !table.printed) continue;
     const Table named = results[i].led_by("table", table.name);
     call.rows.begin(named.columns);
     send_note(table.title);

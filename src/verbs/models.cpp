@@ -1,11 +1,13 @@
 #include "store/models.h"
 #include "api/audit/audit.h"
+#include "api/cross_validate.h"
 #include "api/evaluate.h"
 #include "api/groups.h"
 #include "api/retrain.h"
 #include "api/sql.h"
 #include "evaluate/summary.h"
 #include "store/evaluations.h"
+#include "store/folds.h"
 #include "verbs/verb.h"
 
 namespace fstore {
@@ -39,8 +41,9 @@ void send_summary(const std::string& model, const Evaluation& evaluation, const 
 
 /// Sends every metric, followed by the summary's values.
 void send_figures(Invocation& call, const std::string& model, const Evaluation& evaluation,
-                  bool briefly) {
+                  bool briefly, const CrossValidation* folds = nullptr) {
   Table table = metrics_table(model, evaluation);
+  call.figure = {.x = "model", .y = "micro_f1+macro_f1+accuracy"};
   if (evaluation.documents == 0) {
     if (!briefly) return table.send_to(call.rows);
     call.rows.begin({"model", model});
@@ -55,6 +58,33 @@ void send_figures(Invocation& call, const std::string& model, const Evaluation& 
                        {"micro_f1_low", "micro_f1_high", "baseline_micro_f1", "never_predicted"});
   table.rows[0].insert(table.rows[0].end(), {summary.micro_f1.low, summary.micro_f1.high,
                                              summary.baseline_micro_f1, never_predicted});
+  for (const auto& [name, member] : named_metrics) {
+    if (folds == nullptr || !is_one_of(name, "micro_f1 macro_f1 accuracy")) continue;
+    const auto [mean, deviation] = variation_of(folds->values(member));
+    table.columns.insert(table.columns.end(),
+                         {fmt::format("{}_mean", name), fmt::format("{}_sd", name)});
+    table.rows[0].insert(table.rows[0].end(), {mean, deviation});
+  }
+  table.send_to(call.rows);
+}
+
+/// For a person, sends the main metrics only, and ends with their mean and deviation.
+void send_folds(Invocation& call, const CrossValidation& result) {
+  call.figure = {.x = "fold", .y = "micro_f1", .series = "repeat"};
+  if (!call.for_reading) return fold_table(result).send_to(call.rows);
+  constexpr auto shown = std::span(named_metrics).first(4);
+  Table table = fold_table(result);
+  const std::size_t first_metric = table.columns.size() - std::size(named_metrics);
+  table.columns.resize(first_metric + shown.size());
+  for (Row& row : table.rows) row.resize(table.columns.size());
+  for (const auto& [label, figure] :
+       {std::pair("mean", &Variation::mean), {"sd", &Variation::deviation}}) {
+    Row row(first_metric);
+    row[1] = label;
+    for (const NamedMetric& metric : shown)
+      row.emplace_back(variation_of(result.values(metric.member)).*figure);
+    table.add(std::move(row));
+  }
   table.send_to(call.rows);
 }
 
@@ -74,9 +104,25 @@ void run_retrain(Invocation& call, const RetrainOptions& options) {
 }
 
 void run_eval(Invocation& call, const EvaluateOptions& options) {
-  if (options.group) return evaluate_groups(call.store, options).table().send_to(call.rows);
-  const Evaluation evaluation = evaluate(call.store, options);
+  if (options.group) {
+    call.figure = {.kind = "bar",
+                   .x = "value",
+                   .y = "micro_f1",
+                   .low = "micro_f1_low",
+                   .high = "micro_f1_high",
+                   .x_title = *options.group};
+    return evaluate_groups(call.store, options).table().send_to(call.rows);
+  }
   const std::string model = model_named(call.store.db(), options.model);
+  if (options.folds && !options.per_category && !options.confusions) {
+    const CrossValidation result = cross_validate(call.store, options);
+    return options.per_fold ? send_folds(call, result)
+                            : send_figures(call, model, result.pooled, false, &result);
+  }
+  const Evaluation evaluation = evaluate(call.store, options);
+  call.figure = options.confusions
+                    ? Figure{.x = "category", .y = "documents", .series = "predicted"}
+                    : Figure{.x = "category", .y = "f1"};
   if (!options.confusions) {
     return options.per_category ? category_metrics_table(model, evaluation).send_to(call.rows)
                                 : send_figures(call, model, evaluation, false);
@@ -89,6 +135,7 @@ void run_eval(Invocation& call, const EvaluateOptions& options) {
 void run_compare(Invocation& call, const CompareOptions& options) {
   const std::vector<Comparison> rows =
       compare(call.store, call.arguments[0], call.arguments[1], options);
+  call.figure = {.x = "metric", .y = "difference", .low = "low", .high = "high"};
   call.rows.begin(
       {"metric", "a", "b", "difference", "relative_gain", "t", "p", "low", "high", "test"});
   for (const auto& [metric, a, b, test, t, p, interval] : rows) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "render/figure.h"
 #include "store/store.h"
 
 // A verb is a subcommand: it wraps a function of api/, takes options as text, and returns rows. The
@@ -19,6 +20,8 @@ struct Invocation {
   bool for_reading = false;  // a person will read the rows, so a summary is better
   bool found_fault = false;  // set by the verb to make the command fail after printing the rows
   bool found_drift = false;  // no failure, but the command has an exit status for it
+  bool for_drawing = false;  // the rows will be drawn, so there must be just one table
+  Figure figure;             // set by the verb to say how its rows are best drawn
 };
 
 struct Verb {

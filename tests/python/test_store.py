@@ -78,6 +78,19 @@ def test_drift_is_a_result_and_no_exception(store):
     assert store.drift(split="test").drift[0] == 0
 
 
+def test_folds_become_the_tables_and_figures_of_the_command(store):
+    folds = store.eval(folds=3, repeats=2, per_fold=True)
+    words = "eval", "s.db", "--folds", 3, "--repeats", 2, "--per-fold"
+    assert fstore.to_svg(folds, x="fold", y="micro_f1", series="repeat") == command(*words, "--svg")
+    assert store.compare("default", "default", folds=2).p[0] == 0.5
+    query = "SELECT 'a_&|' AS t, 0.5 AS r, 2 AS n, NULL AS e"
+    assert fstore.to_latex(store.sql(query)) == command("sql", "s.db", query, "--latex")
+    assert fstore.to_markdown(store.sql(query)) == command("sql", "s.db", query, "--markdown")
+    assert "| a, b | 0.5, 1.0 |" in fstore.to_markdown(
+        pd.DataFrame({"x": [["a", "b"]], "y": [[0.5, 1.0]]}), digits=1
+    )
+
+
 def test_run_gives_each_table_by_name(store):
     Path("e.toml").write_text(
         '[[table]]\nname = "one"\ntitle = "One"\nquery = "SELECT 1 AS a"\n'

@@ -10,6 +10,7 @@
 #include "api/train.h"
 #include "base/strings.h"
 #include "store/evaluations.h"
+#include "store/folds.h"
 #include "store/models.h"
 #include "store/runs.h"
 #include "store/slices.h"
@@ -33,12 +34,19 @@ constexpr Aspect model_aspects[] = {
      1},
     {"metrics", "SELECT * FROM metrics WHERE model = ? ORDER BY split", 2},
     {"category_metrics", "SELECT * FROM category_metrics WHERE model = ? ORDER BY split, category",
-     3}};
+     3},
+    {"fold_metrics", "SELECT * FROM fold_metrics WHERE model = ? ORDER BY split, repeat, fold", 4},
+    {"fold_summary", "SELECT * FROM fold_summary WHERE model = ? ORDER BY split, metric", 5},
+    {"fold_predictions",
+     "SELECT * FROM fold_predictions WHERE model = ? ORDER BY split, repeat, document_id", 5,
+     tolerance::weight}};
 
 /// Repeats the evaluations that `eval` added, on a split or by cross-validation, after `train`.
-void evaluate_again(Store& store, const std::string& name, const StringMap& bases) {
+void evaluate_again(Store& store, const std::string& name, const StringMap& bases,
+                    const std::map<std::string, std::size_t>& repeats) {
   Connection& db = store.db();
-  const Recipe recipe = options_of<ModelRun>(db, model_kind, name).recipe;
+  const auto run = options_of<ModelRun>(db, model_kind, name);
+  const Recipe& recipe = run.recipe;
   const std::int64_t id = id_of(db, model_kind, name);
   const InSlice scope(store, slice_of(db, model_kind, name));
   const StringMap done = evaluation_bases(db, id);
@@ -48,8 +56,12 @@ void evaluate_again(Store& store, const std::string& name, const StringMap& base
       save_evaluation(db, id, evaluate_split(store, *load_model(db, id), recipe.assign, split));
     } else if (split.starts_with("cv")) {
       const auto folds = parse_number<std::size_t>(split.substr(2), 2, 1000);
-      save_evaluation(
-          db, id, cross_validate(recipe, store.session().training(), fold_catalog(store), folds));
+      const CrossValidation result =
+          cross_validate(recipe, store.session().training(), fold_catalog(store),
+                         {folds, std::max<std::size_t>(repeats.at(split), 1), recipe.seed});
+      // Format 1 kept the pooled figures alone.
+      repeats.at(split) == 0 ? save_evaluation(db, id, result.pooled)
+                             : save_cross_validation(db, id, result, !run.figures_only);
     }
   }
 }
@@ -153,12 +165,14 @@ Differences recompute_model(Store& store, const Run& run, const StringMap& optio
     weights->parts().fetch_all();
   }
   const StringMap bases = evaluation_bases(db, id);
+  std::map<std::string, std::size_t> repeats;
+  for (const auto& basis : bases) repeats[basis.first] = stored_repeats(db, name, basis.first);
   const std::vector<SliceEvaluation> by_slice = current_slice_evaluations(db, name);
 
   auto asked = parse_options<TrainOptions>(options);
   asked.name = name;
   train(store, asked);
-  evaluate_again(store, name, bases);
+  evaluate_again(store, name, bases, repeats);
   Differences differences;
   stored.compare(differences);
   if (weights || !predictions.empty()) {

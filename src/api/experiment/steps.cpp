@@ -4,6 +4,7 @@
 #include "api/groups.h"
 #include "base/version.h"
 #include "store/evaluations.h"
+#include "store/folds.h"
 #include "store/indexing.h"
 
 namespace fstore {
@@ -61,7 +62,9 @@ bool take_step(Store& store, const Experiment& experiment, const Step& step) {
       evaluate_groups(store, *scoring);
       return true;
     }
-    if (!scoring->slice.any() && figures_are_stale(db, step.name, scoring->stored_split()) == false)
+    const std::string split = scoring->stored_split();
+    if (!scoring->slice.any() && figures_are_stale(db, step.name, split) == false &&
+        (!scoring->folds || stored_repeats(db, step.name, split) >= scoring->repeats))
       return false;
     evaluate(store, *scoring);
     return true;

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from fstore._model import Model as Model
     from fstore._model import Prediction as Prediction
     from fstore._model import load_model as load_model
+    from fstore._render import to_latex as to_latex
+    from fstore._render import to_markdown as to_markdown
+    from fstore._render import to_svg as to_svg
     from fstore._store import Report as Report
     from fstore._store import Store as Store
     from fstore._store import open as open
@@ -33,6 +36,7 @@ else:
         "_errors": "Error FaultFoundError FstoreWarning InputError StoreBusyError StoreError",
         "_extension": "extension_path load",
         "_model": "Model Prediction load_model",
+        "_render": "to_latex to_markdown to_svg",
         "_store": "Report Store open",
         "_vectorizer": "TextVectorizer",
     }

@@ -1,0 +1,75 @@
+CREATE TABLE fold_evaluations (
+  -- The folds behind a cross-validated row of `evaluations`. Read them through `fold_metrics`.
+  evaluation_id      INTEGER NOT NULL REFERENCES evaluations ON DELETE CASCADE,
+  repeat             INTEGER NOT NULL, -- both from 1
+  fold               INTEGER NOT NULL,
+  training_documents INTEGER NOT NULL,
+  documents          INTEGER NOT NULL,
+  micro_f1           REAL NOT NULL,
+  macro_f1           REAL NOT NULL,
+  micro_breakeven    REAL NOT NULL,
+  accuracy           REAL NOT NULL,
+  micro_precision    REAL NOT NULL,
+  micro_recall       REAL NOT NULL,
+  macro_precision    REAL NOT NULL,
+  macro_recall       REAL NOT NULL,
+  macro_f1_present   REAL NOT NULL,
+  paper_macro_f1     REAL NOT NULL,
+  macro_breakeven    REAL NOT NULL,
+  precision_at_1     REAL NOT NULL,
+  precision_at_3     REAL NOT NULL,
+  precision_at_5     REAL NOT NULL,
+  PRIMARY KEY (evaluation_id, repeat, fold)
+) WITHOUT ROWID;
+
+CREATE TABLE fold_spreads (
+  -- Each metric over those folds. It is stored, because some builds of SQLite lack sqrt.
+  evaluation_id INTEGER NOT NULL REFERENCES evaluations ON DELETE CASCADE,
+  metric        TEXT NOT NULL,
+  mean          REAL NOT NULL,
+  sd            REAL NOT NULL, -- the sample standard deviation
+  PRIMARY KEY (evaluation_id, metric)
+) WITHOUT ROWID;
+
+CREATE TABLE fold_documents (
+  -- Out-of-fold predictions. Read them through `fold_predictions`.
+  evaluation_id INTEGER NOT NULL REFERENCES evaluations ON DELETE CASCADE,
+  repeat        INTEGER NOT NULL,
+  fold          INTEGER NOT NULL,
+  document_id   INTEGER NOT NULL,
+  best          TEXT NOT NULL,    -- the category ranked first, assigned or not
+  score         REAL NOT NULL,    -- of that category
+  probability   REAL,
+  labels        TEXT NOT NULL,    -- JSON array of those assigned, best first
+  correct       INTEGER NOT NULL, -- whether they were exactly the true ones
+  PRIMARY KEY (evaluation_id, repeat, document_id)
+) WITHOUT ROWID;
+
+CREATE INDEX fold_documents_by_document ON fold_documents (document_id);
+
+CREATE VIEW cross_validations AS
+-- The last cross-validation of each model with each number of folds. `split` is as in `metrics`.
+SELECT m.model, m.split, max(f.fold) AS folds, max(f.repeat) AS repeats, m.stale,
+       e.id AS evaluation_id
+FROM metrics AS m
+JOIN models ON models.name = m.model
+JOIN evaluations AS e ON e.model_id = models.id AND e.split = m.split
+JOIN fold_evaluations AS f ON f.evaluation_id = e.id
+GROUP BY e.id;
+
+CREATE VIEW fold_metrics AS
+SELECT model, split, repeat, fold, training_documents, documents, micro_f1, macro_f1,
+       micro_breakeven, accuracy, micro_precision, micro_recall, macro_precision, macro_recall,
+       macro_f1_present, paper_macro_f1, macro_breakeven, precision_at_1, precision_at_3,
+       precision_at_5, stale
+FROM cross_validations JOIN fold_evaluations USING (evaluation_id);
+
+CREATE VIEW fold_summary AS
+-- Each metric's mean and sample standard deviation over all the folds of all the repeats.
+SELECT model, split, folds, repeats, metric, mean, sd, stale
+FROM cross_validations JOIN fold_spreads USING (evaluation_id);
+
+CREATE VIEW fold_predictions AS
+-- What a fit that did not see a training document made of it, in each repeat.
+SELECT model, split, repeat, fold, document_id, best, score, probability, labels, correct, stale
+FROM cross_validations JOIN fold_documents USING (evaluation_id);
