@@ -2,7 +2,7 @@
 -- Takes:   :model, or NULL for `default` or else the first model trained.
 --          Choosing the best model on the test split would bias its metrics upwards.
 -- Returns: the candidates, the first choice first. `split` and `basis` are NULL without metrics
-SELECT m.name AS model, m.single_label, s.target, e.split, e.basis
+SELECT m.name AS model, m.single_label, m.documents, s.target, e.split, e.basis
 FROM models AS m
 JOIN model_slices AS s ON s.model = m.name
 LEFT JOIN metrics AS e ON e.model = m.name AND e.split <> 'train'

@@ -44,14 +44,7 @@ std::optional<std::string> search_json(const std::vector<Candidate>& search) {
 
 /// Says what the model learnt from, where that is more than the labelled texts' terms.
 void note_sources(const Recipe& recipe, const Model& model) {
-  std::vector<std::string> unseen;
-  for (std::size_t i = 0; i < model.categories().size(); ++i) {
-    if (model.shares()[i] == 0) unseen.push_back(model.categories()[i]);
-  }
-  if (!unseen.empty()) {
-    note("{} no labelled example, only a name: {}",
-         counted(unseen.size(), "category has", "categories have"), some_of(unseen, 6));
-  }
+  note_categories_without_examples(model);
   const std::string& source = recipe.encoder.empty() ? recipe.vectors : recipe.encoder;
   if (source.empty()) return;
   if (!model.meaning())
@@ -170,6 +163,17 @@ void suggest_encoder(const Recipe& asked, const Model& model) {
   note("with only {}, try --encoder {}, which downloads a small pretrained model",
        counted(labels, "labelled text"),
        analysis.stemmer == "english" ? "english" : "multilingual");
+}
+
+void note_categories_without_examples(const Model& model) {
+  std::vector<std::string> unseen;
+  for (std::size_t i = 0; i < model.categories().size(); ++i) {
+    if (model.shares()[i] == 0) unseen.push_back(model.categories()[i]);
+  }
+  if (!unseen.empty()) {
+    note("{} no labelled example, only a name: {}",
+         counted(unseen.size(), "category has", "categories have"), some_of(unseen, 6));
+  }
 }
 
 Option model_name_option(std::string& name) {

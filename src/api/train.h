@@ -49,6 +49,9 @@ void suggest_encoder(const Recipe& asked, const Model& model);
 /// New unlabelled texts arrive all the time, so they do not make the run stale.
 inline const std::string unlabelled_input = "unlabelled texts";
 
+/// Names the categories that the model knows by their names alone.
+void note_categories_without_examples(const Model& model);
+
 Option model_name_option(std::string& name);
 
 /// Loads a stored model, and warns if its data has changed since it was fitted.

@@ -130,6 +130,8 @@ TEST_CASE("a view gives vectors of any length as blobs or JSON, and useless ones
   CHECK(contains(here.refusal("predict s.db", "a\n"), "the view 'telling'"));
   here.ok("fstore predict s.db --split test && fstore explain s.db --document 4");
   here.ok("fstore verify s.db && fstore report s.db -o r.html");
+  for (const char* part : {"<strong>unknown</strong>", "probabilities are rough", "only a name"})
+    CHECK_MESSAGE(contains(read_file(here.path("r.html")), part), part);
 
   for (const auto& [vector, cause] :
        std::map<std::string, std::string>{{"NULL", "lacks"},

@@ -89,7 +89,9 @@ json models_section(const Subject& subject) {
       {"narrowed", subject.options.slice.any()},
       {"terms",
        {"accuracy", "precision", "recall", "f1", "micro-f1", "macro-f1", "break-even", "feature"}}};
-  if (data["rows"].empty() && !subject.model) return {};
+  const auto is_unscored = [](const json& row) { return row["split"].is_null(); };
+  if (!subject.model && std::all_of(data["rows"].begin(), data["rows"].end(), is_unscored))
+    return {};
   if (subject.model) add_curves(subject, data);
   return data;
 }

@@ -30,7 +30,7 @@ constexpr Choice<Section> all_sections[] = {
     {"trends",
      {"Trends", report::trends_section, "labelled documents with at least two different dates"}},
     {"drift", {"Drift", report::drift_section, "a check of the model by fstore drift"}},
-    {"models", {"Models", report::models_section, "a model; see fstore train"}},
+    {"models", {"Models", report::models_section, "a model that has been scored"}},
     {"audit", {"Audit", report::audit_section, "the findings of fstore audit"}},
     {"experiments", {"Experiments", report::experiments_section, "the results of fstore run"}},
 };
@@ -90,7 +90,9 @@ json scope_of(const report::Subject& subject) {
   return {{"texts", counted(labels.rows(), "text")},
           {"where", json_of(or_null(subject.slice.where))},
           {"target", json_of(or_null(subject.slice.target))},
-          {"categories", counted(labels.categories.size(), "category", "categories")},
+          {"categories", labels.categories.empty()
+                             ? json()
+                             : json(counted(labels.categories.size(), "category", "categories"))},
           {"unlabelled", labelled == labels.rows()
                              ? json()
                              : json(counted(labels.rows() - labelled, "text has", "texts have"))},

@@ -33,8 +33,11 @@ void score(Subject& subject, const std::string& split) {
   } else {
     subject.evaluation = score_stored_model(subject.store, *subject.name, split);
     subject.model = session.model(*subject.name);
-    note_abstention(*subject.model);
   }
+  if (run.figures_only) return;
+  const std::shared_ptr<Model> model = session.model(*subject.name);
+  note_abstention(*model);
+  note_categories_without_examples(*model);
 }
 
 void load_figures(Subject& subject, const json& featured) {
@@ -53,13 +56,17 @@ void evaluate_featured(Subject& subject, const json& featured, const Slice& own)
     score(subject, featured["basis"] == "model" ? featured["split"].get<std::string>() : "test");
   if (!subject.model && !featured["split"].is_null() && subject.slice == own)
     load_figures(subject, featured);
-  if (!subject.evaluation) return;
-  // A test text may be a copy of a training text that is outside the report's slice.
-  const auto learnt = subject.slice == own
-                          ? subject.training
-                          : subject.store.session().documents(subject.model->training_ids().all());
-  note_basis(*subject.evaluation, *learnt, *subject.test);
-  note_caveats(*subject.evaluation);
+  if (featured["documents"] == 0) {
+    note_basis(subject.evaluation.value_or(Evaluation()), Dataset(), *subject.test);
+  } else if (subject.evaluation) {
+    // A test text may be a copy of a training text that is outside the report's slice.
+    const auto learnt =
+        subject.slice == own
+            ? subject.training
+            : subject.store.session().documents(subject.model->training_ids().all());
+    if (learnt->rows() != 0) note_basis(*subject.evaluation, *learnt, *subject.test);
+  }
+  if (subject.evaluation) note_caveats(*subject.evaluation);
 }
 
 /// The row of featured.sql for the model that is named, or else for the first that has the target.
