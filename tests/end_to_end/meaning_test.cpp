@@ -130,8 +130,6 @@ TEST_CASE("a view gives vectors of any length as blobs or JSON, and useless ones
   CHECK(contains(here.refusal("predict s.db", "a\n"), "the view 'telling'"));
   here.ok("fstore predict s.db --split test && fstore explain s.db --document 4");
   here.ok("fstore verify s.db && fstore report s.db -o r.html");
-  for (const char* part : {"<strong>unknown</strong>", "probabilities are rough", "only a name"})
-    CHECK_MESSAGE(contains(read_file(here.path("r.html")), part), part);
 
   for (const auto& [vector, cause] :
        std::map<std::string, std::string>{{"NULL", "lacks"},
@@ -190,6 +188,8 @@ TEST_CASE("with no label at all, names give a first model of unknown accuracy" *
                            "SELECT avg(fs_predict('default', text) = meta ->> 'label') FROM "
                            "documents")) > 0.8);
   here.ok("fstore verify s.db && fstore audit s.db --kind next && fstore report s.db -o r.html");
+  for (const char* part : {"<strong>unknown</strong>", "probabilities are rough", "only a name"})
+    CHECK_MESSAGE(contains(read_file(here.path("r.html")), part), part);
 }
 
 TEST_CASE("only train's own option may download an encoder") {

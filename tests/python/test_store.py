@@ -195,6 +195,10 @@ def test_a_report_displays_in_a_frame_of_its_own(store):
     assert not Path("report.html").exists()
     assert html.unescape(re.search(r'srcdoc="([^"]*)"', report._repr_html_())[1]) == report.html
     assert store.report(output="r.html").html == Path("r.html").read_text()
+    brief = store.report(title="Q3", sections=["categories"], axis_title={"Texts": "Tickets"}).html
+    assert "<title>Q3</title>" in brief
+    assert "&quot;y&quot;:&quot;Tickets&quot;" in brief
+    assert 'id="summary"' not in brief
 
 
 def test_cautions_are_warnings_and_routine_notes_are_logged(store, caplog):

@@ -3,7 +3,7 @@
 
 const palette = ["#2f6fb0", "#e07b39", "#2a9d78", "#b5509c", "#c9a227", "#56b4e9", "#7b8794", "#c0392b"];
 const dashes = [[], [6, 3], [2, 3]];
-const markers = ["circle", "rect", "triangle", "rectRot"];
+const markers = ["circle", "rect", "triangle", "rectRot", "crossRot", "star"];
 const categoryColours = new Map(Object.entries(JSON.parse(document.querySelector("main").dataset.colours)));
 const charts = new Map([...document.querySelectorAll(".chart")].map((box) => [box, JSON.parse(box.dataset.chart)]));
 
