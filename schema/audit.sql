@@ -45,7 +45,7 @@ FROM audit_findings AS f
 JOIN audits AS a ON a.kind = f.kind
 JOIN documents AS d ON d.id = f.document_id
 WHERE CASE
-  WHEN f.kind = 'next' THEN d.id NOT IN (SELECT document_id FROM labels)
+  WHEN f.kind = 'next' THEN NOT d.no_category AND d.id NOT IN (SELECT document_id FROM labels)
   WHEN f.kind NOT IN ('labels', 'test-labels') THEN 1
   WHEN a.target IS NOT NULL THEN (f.label IS NOT NULL) = EXISTS (
     SELECT 1 FROM audit_runs AS r

@@ -55,6 +55,42 @@ CREATE TRIGGER fstore_label_deleted AFTER DELETE ON labels BEGIN
   INSERT INTO edits (document_id, changed) VALUES (OLD.document_id, 'labels');
 END;
 
+CREATE TRIGGER fstore_label_inserting BEFORE INSERT ON labels BEGIN
+  -- This trigger and the next three keep a document's labels as they were before the first edit.
+  INSERT INTO label_changes (document_id, old_labels)
+  SELECT document_id, labels FROM packed_labels AS p WHERE document_id = NEW.document_id
+    AND NOT EXISTS (SELECT 1 FROM label_changes WHERE document_id = p.document_id AND step_id IS NULL);
+END;
+
+CREATE TRIGGER fstore_label_updating BEFORE UPDATE ON labels BEGIN
+  INSERT INTO label_changes (document_id, old_labels)
+  SELECT document_id, labels FROM packed_labels AS p WHERE document_id IN (OLD.document_id, NEW.document_id)
+    -- Labels that follow their document to a new id do not change.
+    AND EXISTS (SELECT 1 FROM documents WHERE id = OLD.document_id)
+    AND NOT EXISTS (SELECT 1 FROM label_changes WHERE document_id = p.document_id AND step_id IS NULL);
+END;
+
+CREATE TRIGGER fstore_label_deleting BEFORE DELETE ON labels BEGIN
+  INSERT INTO label_changes (document_id, old_labels)
+  SELECT document_id, labels FROM packed_labels AS p WHERE document_id = OLD.document_id
+    AND NOT EXISTS (SELECT 1 FROM label_changes WHERE document_id = p.document_id AND step_id IS NULL);
+END;
+
+CREATE TRIGGER fstore_no_category_updating BEFORE UPDATE OF no_category ON documents
+WHEN NEW.no_category IS NOT OLD.no_category BEGIN
+  INSERT INTO label_changes (document_id, old_labels)
+  SELECT document_id, labels FROM packed_labels AS p WHERE document_id = OLD.id
+    AND NOT EXISTS (SELECT 1 FROM label_changes WHERE document_id = p.document_id AND step_id IS NULL);
+END;
+
+CREATE TRIGGER fstore_labelled_document_moved AFTER UPDATE OF id ON documents
+WHEN NEW.id <> OLD.id BEGIN
+  DELETE FROM label_changes WHERE document_id = NEW.id;
+  DELETE FROM label_picks WHERE document_id = NEW.id;
+  UPDATE label_changes SET document_id = NEW.id WHERE document_id = OLD.id;
+  UPDATE label_picks SET document_id = NEW.id WHERE document_id = OLD.id;
+END;
+
 CREATE TRIGGER fstore_audited_text_changed AFTER INSERT ON edits WHEN NEW.changed = 'text' BEGIN
   DELETE FROM audit_findings WHERE document_id = NEW.document_id OR other_id = NEW.document_id;
 END;

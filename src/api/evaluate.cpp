@@ -5,6 +5,7 @@
 #include <set>
 
 #include "api/cross_validate.h"
+#include "api/label/renamed_model.h"
 #include "api/select.h"
 #include "read/names.h"
 #include "store/evaluations.h"
@@ -163,8 +164,8 @@ std::vector<Comparison> compare(Store& store, const std::string& a, const std::s
   if (options.folds) return compare_by_folds(store, a, b, options);
   if (options.repeats > 1) fail("--repeats needs --folds");
   const InSlice scope(store, common_slice(store.db(), a, b), stored_categories(store.db(), a));
-  const Evaluation of_a = score_stored_model(store, a, options.split);
-  const Evaluation of_b = score_stored_model(store, b, options.split);
+  const Evaluation of_a = after_renames(store.db(), a, score_stored_model(store, a, options.split));
+  const Evaluation of_b = after_renames(store.db(), b, score_stored_model(store, b, options.split));
   if (of_a.ids != of_b.ids)
     fail("one model is single-label and the other is not; train both on the same documents");
   std::set<std::string> names(of_a.truth.categories.begin(), of_a.truth.categories.end());

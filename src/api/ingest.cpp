@@ -8,6 +8,7 @@
 #include "store/column_names.h"
 #include "store/documents.h"
 #include "store/indexing.h"
+#include "store/label_history.h"
 #include "store/refresh.h"
 #include "store/runs.h"
 #include "store/slices.h"
@@ -69,6 +70,7 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
   constexpr std::size_t batch_records = 1024;
   std::optional<DocumentWriter> writer;
   Keyer keyer(options.prefix);
+  Renames renames(store.db());
   Progress progress("reading documents");
   std::vector<KeyedRecord> filling;
   std::vector<KeyedRecord> writing;
@@ -90,9 +92,11 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
     bytes = 0;
   };
   const auto take = [&](Record&& record) {
-    summariser.add(record);
     bytes += record.text.size();
+    // The digests are of the row as the file has it, so that a rename does not make it look new.
     filling.push_back(keyer.keyed(std::move(record)));
+    renames.follow(filling.back());
+    summariser.add(filling.back());
     if (bytes >= batch_bytes || filling.size() >= batch_records) hand_over();
   };
   const Purpose purpose = options.update ? Purpose::update : Purpose::ingest;
@@ -100,7 +104,10 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
   hand_over();
   background.wait();
   save_column_names(store.db(), columns);
-  return writer.value().finish();
+  renames.note_followed();
+  DocumentWriter::Outcome outcome = writer.value().finish();
+  if (outcome.updated != 0) close_label_step(store.db(), LabelOrigin::ingest, source_of(paths));
+  return outcome;
 }
 
 void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
@@ -108,7 +115,11 @@ void note_surprises(Store& store, const DocumentWriter::Outcome& outcome) {
     if (count != 0) send_note(fmt::format("{} {}", counted(count, noun), what));
   };
   note(outcome.dropped_labels, "label", "replaced or removed");
-  note(outcome.kept_fixes, "document", "kept labels edited in SQL, as the file's have not changed");
+  note(outcome.kept_fixes, "document",
+       "kept labels edited in SQL or by fstore label, as the file's have not changed");
+  note(outcome.replaced_fixes, "document",
+       "had labels from SQL or fstore label, and the file has new ones; fstore label --undo "
+       "restores the labels");
   note(outcome.kept_for_new_text, "document", "got a new text and kept the old labels");
   note(outcome.kept_out, "row",
        "kept out because of fstore remove; --restore-removed lets removed documents back in");

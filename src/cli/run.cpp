@@ -7,6 +7,8 @@
 #include "base/monitor.h"
 #include "cli/command_line.h"
 #include "cli/interrupt.h"
+#include "cli/keyboard.h"
+#include "cli/label_prompt.h"
 #include "cli/progress_line.h"
 #include "render/svg.h"
 
@@ -58,6 +60,7 @@ int run(const Command& command) {
     call.for_reading =
         format == Format::table || format == Format::markdown || format == Format::latex;
     call.for_drawing = draws;
+    if (Keyboard::is_present()) call.ask_for_labels = ask_for_labels;
     verb.run(call);
     if (!common.figure.empty()) call.figure.change(common.figure);
     if (draws) drawing = to_svg(result, call.figure);  // it may fail, so it comes before the commit

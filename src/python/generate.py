@@ -40,6 +40,7 @@ TYPES = {
     "N|A-B": "int | str",
     "N|WEIGHTS": "int | str",
     "NAME=VALUE...": "Mapping[str, object]",
+    "OLD=NEW...": "Mapping[str, str]",
 }
 
 # Store.sql is written by hand, because its parameters keep their Python types.

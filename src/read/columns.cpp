@@ -119,6 +119,8 @@ class Finder {
           "found ids and no text; such a file is for ingest --update, which gives its values to "
           "stored documents");
     }
+    if (settings_.updating)
+      refuse("cannot tell which is the id or the text; name one with --id or --text");
     if (left.size() != 1) refuse("cannot tell which is the text; name it with --text");
     refuse("cannot tell which is the text", {{"text", value_for(left)}});
   }

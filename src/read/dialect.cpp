@@ -40,7 +40,11 @@ DialectFit measure(std::string_view text, bool last, const Dialect& dialect,
     if (filled(cells) == 0) continue;
     fitting += cells.size() == clear_width ? 1 : 0;
     if (++rows <= max_title_rows && cells.size() > 1 && !fit.has_header) {
-      fit.has_header = !settings.no_header && names_text(cells, settings);
+      // An update may have ids and no text.
+      const bool names_id = settings.updating && std::ranges::any_of(cells, [&](auto& cell) {
+                              return may_be_id(cell, &cell - cells.data(), settings);
+                            });
+      fit.has_header = !settings.no_header && (names_id || names_text(cells, settings));
       header_row = rows;
       if (fit.has_header && is_clear_header(cells)) clear_width = cells.size();
     }

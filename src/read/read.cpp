@@ -253,6 +253,10 @@ std::string as_options(const ColumnNames& names) {
   return join(options, " ");
 }
 
+std::string place_of(const Record& record) {
+  return record.line == 0 ? *record.source : fmt::format("{}:{}", *record.source, record.line);
+}
+
 void read_records(const std::vector<std::string>& paths, const ReadOptions& options,
                   Purpose purpose, const std::function<void(Record&&)>& take,
                   const std::function<void(const std::string&)>& note, ColumnNames* remembered,

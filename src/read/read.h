@@ -46,6 +46,9 @@ struct Record {
   std::vector<std::string> cells;
 };
 
+/// For a message: "news.csv:41".
+std::string place_of(const Record& record);
+
 enum class Purpose {
   ingest,   // a label column is expected
   update,   // the same, but a file with ids may lack the text or the labels

@@ -6,7 +6,8 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "store/labels.h"
+#include "store/label_history.h"
+#include "store/picks.h"
 
 namespace fstore {
 
@@ -14,10 +15,6 @@ namespace {
 
 BulkInsert::Cell text_or_null(std::string_view text) {
   return text.empty() ? BulkInsert::Cell() : text;
-}
-
-std::string place_of(const Record& record) {
-  return record.line == 0 ? *record.source : fmt::format("{}:{}", *record.source, record.line);
 }
 
 bool is_labelled(const Record& record) { return record.in_no_category || !record.labels.empty(); }
@@ -84,6 +81,8 @@ DocumentWriter::DocumentWriter(Connection& db, Options options)
       was_empty_(!db.integer("SELECT 1 FROM documents")),
       seen_keys_(std::make_unique<KeyHashes>()),
       categories_(db),
+      renames_(db),
+      editor_(db),
       meta_(db),
       removals_(db),
       find_(db.query("SELECT id, source, printf('%s %s', digest, earlier_digests) FROM documents "
@@ -140,6 +139,7 @@ DocumentWriter::Outcome DocumentWriter::finish() {
   // Delete these moves from the log, or `refresh` would treat them as the user's choice of split.
   db_.run("DELETE FROM edits WHERE rowid > ? AND changed = 'split' AND document_id >= ?", last_edit,
           first_new_id_);
+  forget_first_labels(db_, first_new_id_);
   return std::move(outcome_);
 }
 
@@ -214,11 +214,11 @@ DocumentWriter::Version DocumentWriter::stored_version(std::int64_t id) {
       "SELECT title, text, meta, ifnull(awaited_split, split) FROM documents WHERE id = ?", id);
   row.next();
   return {std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2)),
-          std::string(row.text(3)), stored_labelling(db_, id)};
+          std::string(row.text(3)), editor_.stored(id)};
 }
 
 /// Blank fields of the row keep their stored values, and a flag changes only its own category.
-/// Labels that were corrected in SQL are also kept, unless the file's labels have changed since the
+/// Labels that a person corrected are also kept, unless the file's labels have changed since the
 /// last ingest.
 DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const Version& stored,
                                                         const KeyedRecord& record) {
@@ -227,13 +227,11 @@ DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const V
                  meta_.merged(id, stored.meta, record.meta),
                  placement_of(record, false).automatic ? stored.split : record.split,
                  stored.labelling};
-  Labelling given;
-  if (record.by_flags && is_labelled(record)) given.categories = stored.labelling.categories;
-  for (const std::string& category : record.denied)
-    given.categories.erase(std::string(categories_.spelling(category)));
-  for (const std::string& label : record.labels)
-    given.categories.emplace(categories_.spelling(label));
-  given.no_category = record.in_no_category && given.categories.empty();
+  // A document that was picked for labelling has left the file's pool for good.
+  if (wanted.split != stored.split && !is_one_of(wanted.split, "train test") &&
+      stored.labelling.is_labelled() && was_picked(db_, id))
+    wanted.split = stored.split;
+  Labelling given = labelling_from(record, stored.labelling, categories_);
   if (given == stored.labelling) return wanted;
 
   const auto last_given = db_.integer("SELECT labels_digest FROM documents WHERE id = ?", id);
@@ -242,7 +240,11 @@ DocumentWriter::Version DocumentWriter::updated_version(std::int64_t id, const V
        last_given == with_denials(record.labels_digest, record)) &&
       // "No category" hashes like a blank label, but is still new for an unlabelled document.
       (stored.labelling.is_labelled() || !given.no_category);
-  if (given.is_labelled() && !given_before) {
+  // The digest misses a file that only spells its old labels in another way.
+  const std::optional<Labelling> corrected = labels_before_correction(db_, id);
+  const bool repeats_corrected = corrected && renames_.followed(*corrected, categories_) == given;
+  if (given.is_labelled() && !given_before && !repeats_corrected) {
+    if (corrected && stored.labelling.is_labelled()) ++outcome_.replaced_fixes;
     wanted.labelling = std::move(given);
     return wanted;
   }
@@ -271,7 +273,7 @@ void DocumentWriter::replace(std::int64_t id, const Version& stored, const Versi
   if (wanted.split != stored.split)
     give_split(db_, id, placement_of(record, wanted.labelling.is_labelled()));
   if (wanted.labelling != stored.labelling)
-    outcome_.dropped_labels += relabel(db_, id, wanted.labelling);
+    outcome_.dropped_labels += editor_.replace(id, wanted.labelling);
 }
 
 void DocumentWriter::add_labels(std::int64_t id, const Record& record) {

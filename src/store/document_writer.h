@@ -11,8 +11,10 @@
 #include "read/read.h"
 #include "store/bulk_insert.h"
 #include "store/categories.h"
+#include "store/labels.h"
 #include "store/meta.h"
 #include "store/removals.h"
+#include "store/renames.h"
 #include "store/splits.h"
 
 namespace fstore {
@@ -62,6 +64,7 @@ class DocumentWriter {
     std::size_t kept_out = 0;           // rows of removed documents
     std::size_t dropped_labels = 0;     // labels that updates removed
     std::size_t kept_fixes = 0;         // documents that kept their corrected labels
+    std::size_t replaced_fixes = 0;     // documents that lost them to new labels of the file
     std::size_t kept_for_new_text = 0;  // documents with a new text but their old labels
     std::vector<std::string> now_text;  // columns of `meta` that changed from numbers to text
   };
@@ -95,6 +98,8 @@ class DocumentWriter {
   bool was_empty_;
   std::unique_ptr<KeyHashes> seen_keys_;
   CategoryNames categories_;
+  Renames renames_;
+  LabelEditor editor_;
   MetaTypes meta_;
   Removals removals_;
   Statement find_;

@@ -44,8 +44,9 @@ void mark_format(Database db) {
 
 void create_store(Database db) {
   mark_format(db);
-  for (const char* path : {"schema/tables.sql", "schema/audit.sql", "schema/drift.sql",
-                           "schema/folds.sql", "schema/triggers.sql", "schema/views.sql"}) {
+  for (const char* path :
+       {"schema/tables.sql", "schema/audit.sql", "schema/drift.sql", "schema/folds.sql",
+        "schema/labelling.sql", "schema/triggers.sql", "schema/views.sql"}) {
     std::string_view script = embedded(path);
     while (auto statement = db.prepare_next(script)) statement->run();
   }

@@ -4,8 +4,10 @@
 #include "base/strings.h"
 #include "store/documents.h"
 #include "store/indexing.h"
+#include "store/label_history.h"
 #include "store/labels.h"
 #include "store/meta.h"
+#include "store/picks.h"
 #include "store/predictions.h"
 #include "store/runs.h"
 #include "store/slice_evaluations.h"
@@ -77,16 +79,19 @@ void refresh(Connection& db) {
   if (!has_edits(db)) return;
   log_displaced_documents(db);
   tidy_labels(db);
+  forget_picks_of_moved_documents(db);
   decode_binary_meta(db, "id IN (SELECT document_id FROM edits WHERE changed IN ('text', 'meta'))");
   if (db.integer("SELECT 1 FROM edits WHERE changed = 'text'")) {
     const std::vector<std::int64_t> rewritten =
         ids_from(db.query("SELECT id FROM documents WHERE id IN "
                           "(SELECT document_id FROM edits WHERE changed = 'text') ORDER BY id"));
+    forget_history_of_deleted_documents(db);
     hash_texts(db, rewritten);
     record_texts_digest(db, texts_digest(db));
     redo_occurrences(db, rewritten);
   }
   assign_splits(db);
+  close_label_step(db, LabelOrigin::sql);  // after the splits, whose rules may set no_category
 
   std::set<std::string, std::less<>> splits;
   for (Statement edited = db.query("SELECT split FROM edited_splits"); edited.next();)

@@ -17,9 +17,9 @@ namespace fstore {
 
 namespace {
 
-/// About a fifth of all texts are for testing.
-std::string_view split_by_hash(const TextHashes& hashes) {
-  return mix(hashes.exact) % 5 == 0 ? "test" : "train";
+std::string_view first_split(const Newcomer& document) {
+  if (!document.picked_at_random) return split_by_hash(document.hashes);
+  return *document.picked_at_random ? "test" : "train";
 }
 
 /// Newcomers that are copies of each other, in order of id.
@@ -109,6 +109,10 @@ void tidy_splits(Connection& db) {
 
 }  // namespace
 
+std::string_view split_by_hash(const TextHashes& hashes) {
+  return mix(hashes.exact) % 5 == 0 ? "test" : "train";
+}
+
 Placement first_placement(std::string_view given, bool labelled, bool could_be_labelled,
                           const TextHashes& hashes) {
   if (given.empty() || given == unlabelled_split)
@@ -132,11 +136,15 @@ std::vector<Move> settle_newcomers(Connection& db, std::vector<Newcomer> newcome
                         return other.hashes.normalised != rest[0].hashes.normalised;
                       }));
     rest = rest.subspan(group.size());
-    const auto stored = has_others ? split_of_stored_copies(copies, group) : std::nullopt;
-    const std::string_view split = stored ? *stored : split_by_hash(group[0].hashes);
-    for (const Newcomer& document : group)
-      mover.move(document, split_by_hash(document.hashes), split);
-    if (!stored && split == "test") in_test.push_back(group);
+    const auto pick = std::ranges::find_if(
+        group, [](const Newcomer& document) { return document.picked_at_random.has_value(); });
+    const bool is_picked = pick != group.end();
+    auto stored = has_others ? split_of_stored_copies(copies, group) : std::nullopt;
+    if (is_picked && stored != "train" && stored != "test") stored.reset();
+    const std::string_view split = stored ? *stored : first_split(is_picked ? *pick : group[0]);
+    for (const Newcomer& document : group) mover.move(document, first_split(document), split);
+    // A random pick of an unknown category is a real miss, which the test split must count.
+    if (!stored && !is_picked && split == "test") in_test.push_back(group);
   }
   train_every_category(db, std::move(in_test), mover);
   return std::move(mover.moves);
@@ -175,6 +183,16 @@ void give_split(Connection& db, std::int64_t id, const Placement& placement) {
       placement.split, std::string(placement.awaited), id);
 }
 
+void await_labels(Connection& db, std::span<const std::int64_t> ids) {
+  const auto last_edit = db.integer("SELECT max(rowid) FROM edits").value_or(0);
+  Statement move = db.query(
+      "UPDATE documents SET awaited_split = split, split = ? "
+      "WHERE id = ? AND split IN ('train', 'test')");
+  for (const std::int64_t id : ids) move.with(unlabelled_split, id).run();
+  // Otherwise `refresh` would treat these moves as the user's choice of split.
+  db.run("UPDATE edits SET changed = 'labels' WHERE rowid > ? AND changed = 'split'", last_edit);
+}
+
 void assign_splits(Connection& db) {
   db.run(
       "UPDATE documents SET automatic_split = 0 WHERE automatic_split "
@@ -198,25 +216,28 @@ void assign_splits(Connection& db) {
       unlabelled_split);
 
   std::vector<Newcomer> newcomers;
-  std::vector<std::pair<std::int64_t, Placement>> placements;
+  std::vector<std::pair<std::int64_t, std::string_view>> placements;
   for (Statement waiting = db.query(
-           fmt::format("SELECT id, text_hash, copy_hash, {} FROM documents AS d "
-                       "WHERE id IN (SELECT document_id FROM edits) AND (split IS NULL OR split = "
-                       "? AND EXISTS ("
-                       "  SELECT 1 FROM edits WHERE document_id = d.id AND changed = 'labels')) "
-                       "AND awaited_split IS NULL",
-                       is_labelled_sql),
+           fmt::format(
+               "SELECT id, text_hash, copy_hash, {0}, p.at_random FROM documents AS d "
+               "LEFT JOIN label_picks AS p ON p.document_id = d.id "
+               "WHERE id IN (SELECT document_id FROM edits) AND (split IS NULL OR (split = ? "
+               "OR split NOT IN ('train', 'test') AND p.at_random NOT NULL AND {0}) AND EXISTS ("
+               "  SELECT 1 FROM edits WHERE document_id = d.id AND changed = 'labels')) "
+               "AND awaited_split IS NULL",
+               is_labelled_sql),
            unlabelled_split);
        waiting.next();) {
-    const Newcomer document{waiting.integer(0),
-                            {static_cast<std::uint64_t>(waiting.integer(1)),
-                             static_cast<std::uint64_t>(waiting.integer(2))}};
+    Newcomer document{waiting.integer(0),
+                      {static_cast<std::uint64_t>(waiting.integer(1)),
+                       static_cast<std::uint64_t>(waiting.integer(2))}};
     const bool labelled = waiting.integer(3) != 0;
-    placements.emplace_back(document.id, first_placement("", labelled, true, document.hashes));
+    if (!waiting.is_null(4)) document.picked_at_random = waiting.integer(4) != 0;
+    placements.emplace_back(document.id, labelled ? first_split(document) : unlabelled_split);
     if (labelled) newcomers.push_back(document);
   }
   Statement update = db.query("UPDATE documents SET split = ?, automatic_split = 1 WHERE id = ?");
-  for (const auto& [id, placement] : placements) update.with(placement.split, id).run();
+  for (const auto& [id, split] : placements) update.with(split, id).run();
   settle_newcomers(db, std::move(newcomers));
   settle_blank_labels(db, ids_from(db.query("SELECT DISTINCT document_id FROM edits ORDER BY 1")));
 }

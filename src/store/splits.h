@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -18,6 +19,9 @@
 namespace fstore {
 
 constexpr std::string_view unlabelled_split = "unlabelled";
+
+/// The automatic split of a text. About a fifth of all texts are for testing.
+std::string_view split_by_hash(const TextHashes& hashes);
 
 struct Placement {
   std::string_view split;
@@ -37,6 +41,7 @@ void give_split(Connection& db, std::int64_t id, const Placement& placement);
 struct Newcomer {
   std::int64_t id;
   TextHashes hashes;
+  std::optional<bool> picked_at_random;  // set if it was offered for labelling; see store/picks.h
 };
 
 /// One document's change of split.
@@ -52,6 +57,10 @@ std::vector<Move> settle_newcomers(Connection& db, std::vector<Newcomer> newcome
 /// data with a user-given split, the document is an example of no category. Otherwise it moves to
 /// `unlabelled`, and returns to its split when it gets a label.
 std::vector<Move> settle_blank_labels(Connection& db, std::span<const std::int64_t> ids);
+
+/// Moves documents that have lost their labels to `unlabelled`, even in multi-label data. Each
+/// returns to its split when it gets a label.
+void await_labels(Connection& db, std::span<const std::int64_t> ids);
 
 /// The part of `refresh` that applies these rules to the documents that were edited.
 void assign_splits(Connection& db);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/unicode.h"
 
@@ -16,6 +18,13 @@ class CategorySpellings {
 
   /// The category's spelling, valid for the lifetime of this object. Empty for a blank label.
   std::string_view spelling(std::string_view label);
+
+  /// Like `spelling`, but adds no category.
+  std::optional<std::string> find(std::string_view label) const;
+
+  /// The categories that the label may be a slip or a short form for, likeliest first: those within
+  /// a few typing errors of it, and then those that contain it.
+  std::vector<std::string> resembling(std::string_view label) const;
 
   /// Each category's spelling, under its case-folded name.
   const auto& by_folded() const { return by_folded_; }

@@ -146,7 +146,9 @@ void run_compare(Invocation& call, const CompareOptions& options) {
 
 void run_audit(Invocation& call, const AuditOptions& options) {
   AuditOptions asked = options;
-  asked.whole_texts = call.rows.is_sheet();  // a CSV is for labelling, which needs whole texts
+  // A CSV or a batch is for labelling, which needs whole texts.
+  asked.whole_texts =
+      call.rows.is_sheet() || (options.kind == AuditKind::next && !call.for_reading);
   audit(call.store, asked).send_to(call.rows);
 }
 

@@ -12,11 +12,14 @@
 
 namespace fstore {
 
+class LabellingSession;
+
 /// One use of a verb.
 struct Invocation {
   Store& store;
   std::vector<std::string> arguments;  // those after the store
   RowSink& rows;
+  void (*ask_for_labels)(LabellingSession&) = nullptr;  // set if a person is at a terminal
   bool for_reading = false;  // a person will read the rows, so a summary is better
   bool found_fault = false;  // set by the verb to make the command fail after printing the rows
   bool found_drift = false;  // no failure, but the command has an exit status for it
@@ -61,6 +64,7 @@ std::vector<Verb> all_verbs();
 
 // Groups of verbs, one for each source file.
 std::vector<Verb> ingest_verbs();
+std::vector<Verb> label_verbs();
 std::vector<Verb> term_verbs();
 std::vector<Verb> model_verbs();
 std::vector<Verb> predict_verbs();

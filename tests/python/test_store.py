@@ -46,6 +46,21 @@ def test_every_verb_is_a_method_with_the_same_options():
         assert not re.search(r"--\w", method.__doc__), verb
 
 
+def test_a_round_of_labelling_takes_frames(tmp_path):
+    tickets = pd.read_csv(SAMPLE)
+    store = fstore.open(tmp_path / "rounds.db")
+    store.ingest(tickets.assign(label=tickets.label.where(tickets.id % 4 == 0)))
+    batch = store.audit(kind="next", limit=20)
+    batch["label"] = batch.id.astype(int).map(tickets.set_index("id").label)
+    assert store.label(batch)[["labelled", "train", "test"]].to_numpy().tolist() == [[20, 16, 4]]
+    assert store.label(pd.DataFrame({"id": [4, 8], "label": ["travel", None]})).changed[0] == 1
+    assert store.label(rename={"travel": "billing"}).merged.tolist() == [1]
+    assert store.label(undo=True).origin.tolist() == ["rename"]
+    assert store.curve(points=2).documents.is_monotonic_increasing
+    with pytest.raises(ValueError, match="terminal"):
+        store.label()
+
+
 def test_the_estimators_have_the_options_of_their_verbs():
     analysis = options_in_help("analysis")
     classifier = keywords_of(fstore.TextClassifier) - {"n_jobs", "progress", "abstain_label"}

@@ -1,4 +1,5 @@
 #include "api/audit/auditor.h"
+#include "api/audit/batch.h"
 #include "store/models.h"
 #include "store/slices.h"
 
@@ -25,7 +26,7 @@ constexpr Method methods[] = {
     {AuditKind::test_labels, audit_test_labels, "label, suggested, phrases"},
     {AuditKind::copies, audit_copies, "split, label, other_id"},
     {AuditKind::giveaways, audit_giveaways, "label, phrases"},
-    {AuditKind::next, audit_unlabelled, "suggested"},
+    {AuditKind::next, audit_unlabelled, "suggested, label"},
 };
 
 }  // namespace
@@ -43,6 +44,7 @@ OptionList AuditOptions::options() {
              text_option("model", "NAME",
                          "copies, next: the model to use; if there is no 'default', one is fitted",
                          model),
+             random_share_option(random_share),
              seed_option(seed)};
 }
 
@@ -83,6 +85,7 @@ Table audit(Store& store, const AuditOptions& options) {
   for (std::size_t i = 0; i < names.size(); ++i)
     save_audit(store.db(), names[i], audits[i], slice_id);
   delete_unused_slices(store.db());
+  if (options.kind == AuditKind::next) record_batch(store.db(), audits[0], options.limit);
   store.commit();
   return audit_rows(store.db(), names, columns, options.limit, options.whole_texts);
 }

@@ -12,6 +12,7 @@ struct AuditOptions {
   std::int64_t limit = 10;        // may be `no_limit`
   std::size_t folds = 5;
   double similarity = 0.8;
+  double random_share = 0.2;         // of a batch to label
   std::optional<std::string> model;  // `default` if unset
   std::uint32_t seed = 0;
   bool whole_texts = false;  // return whole texts, not just their first words

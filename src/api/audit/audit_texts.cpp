@@ -1,13 +1,11 @@
-// Audits of the texts: near-duplicates, terms that leak a label, and what to label next.
+// Audits of the texts: near-duplicates, and terms that leak a label.
 
 #include <algorithm>
 
 #include "api/audit/auditor.h"
-#include "audit/doubts.h"
 #include "audit/giveaways.h"
 #include "store/models.h"
 #include "store/slices.h"
-#include "store/splits.h"
 #include "store/text_batch.h"
 
 namespace fstore {
@@ -44,8 +42,8 @@ std::string labels_of(const Labels& labels, std::uint32_t row) {
   return join(labels.names(row), "|");
 }
 
-/// Returns the stored model if it is up to date and was fitted on the training split only.
-/// Otherwise fits a new model with the stored recipe, or with the default recipe if none is stored.
+}  // namespace
+
 const Model& model_for(Auditor& auditor) {
   if (auditor.model) return *auditor.model;
   Store& store = auditor.store;
@@ -67,6 +65,8 @@ const Model& model_for(Auditor& auditor) {
                             .model;
   return *auditor.model;
 }
+
+namespace {
 
 /// `leaked` holds the ascending ids of the documents that have a copy in training.
 void score_without(Auditor& auditor, const std::vector<std::int64_t>& leaked, Audit& audit) {
@@ -159,43 +159,6 @@ Audit audit_giveaways(Auditor& auditor) {
                      training->labels.categories[category]});
     finding.passages = {
         first_passage(store.db(), *training, analyzer, training->corpus(analysis), term)};
-  }
-  return audit;
-}
-
-Audit audit_unlabelled(Auditor& auditor) {
-  Store& store = auditor.store;
-  const std::shared_ptr<Dataset> pool = store.session().split(std::string(unlabelled_split));
-  if (pool->rows() == 0) return {.summary = "there is no unlabelled document"};
-  const Model& model = model_for(auditor);
-
-  // Labelling a duplicate or a text with no words would teach the model nothing.
-  const std::shared_ptr<Dataset> all = store.session().all_documents();
-  std::vector<std::int64_t> copies;
-  for (const Copy& copy : copies_in_store(auditor)) copies.push_back(all->ids[copy.row]);
-  std::ranges::sort(copies);
-  const Corpus& corpus = pool->corpus(usual_analysis(store));
-  Indices rows = all_rows(pool->rows());
-  std::erase_if(rows, [&](std::uint32_t row) {
-    return std::ranges::binary_search(copies, pool->ids[row]) ||
-           (corpus.stems(row, Field::title).empty() && corpus.stems(row, Field::text).empty());
-  });
-
-  constexpr std::size_t batch_size = 20'000;
-  std::vector<Doubt> doubts;
-  for (std::size_t begin = 0; begin < rows.size(); begin += batch_size) {
-    const auto some = std::span(rows).subspan(begin, std::min(batch_size, rows.size() - begin));
-    const std::shared_ptr<Dataset> batch = subset(pool, {some.begin(), some.end()});
-    const Scores scores = model.score(*batch);
-    for (std::size_t row = 0; row < batch->rows(); ++row)
-      doubts.push_back(doubt_of(batch->ids[row], model.decision(), scores, row));
-  }
-  rank_doubts(doubts);
-  Audit audit{doubts.size(), counted(doubts.size(), "distinct unlabelled document") +
-                                 ", ranked by how unsure the model is"};
-  for (const Doubt& doubt : std::span(doubts).first(std::min(auditor.wanted, doubts.size()))) {
-    audit.findings.push_back(
-        {doubt.score, doubt.document_id, "unsure", {}, model.categories()[doubt.category]});
   }
   return audit;
 }

@@ -67,12 +67,14 @@ std::vector<Orphans> kinds_of_orphan() {
     kinds.push_back({"runs", fmt::format("kind = '{}' AND name NOT IN (SELECT name FROM {})",
                                          kind.noun, kind.table)});
   }
-  for (const char* table : {"packed_occurrences", "packed_predictions", "document_vectors"}) {
+  for (const char* table : {"packed_occurrences", "packed_predictions", "document_vectors",
+                            "label_changes", "label_picks"}) {
     kinds.push_back({table, "document_id NOT IN (SELECT id FROM documents)"});
   }
   FreshStore fresh;
   Statement keys = fresh.query(R"(
-      SELECT t.name, format('%s NOT IN (SELECT %s FROM %s)', k."from", parent.name, k."table")
+      SELECT t.name, format('%s NOT NULL AND %s NOT IN (SELECT %s FROM %s)',
+                            k."from", k."from", parent.name, k."table")
       FROM sqlite_schema AS t, pragma_foreign_key_list(t.name) AS k, pragma_table_info(k."table") AS parent
       WHERE t.type = 'table' AND parent.pk = k.seq + 1 ORDER BY t.rowid)");
   while (keys.next()) kinds.push_back({std::string(keys.text(0)), std::string(keys.text(1))});

@@ -60,7 +60,7 @@ void export_model(Store& store, const ExportOptions& options, OutputFile& file) 
   if (!options.allow_rare_terms && !was_exported) refuse_rare_terms(store, name, *model);
 
   Connection fresh(":memory:", SQLite::OPEN_READWRITE);
-  fresh.run("PRAGMA page_size = 2048");  // most of its tables are empty, and each takes a page
+  fresh.run("PRAGMA page_size = 1024");  // most of its tables are empty, and each takes a page
   create_store(fresh);
   const std::int64_t id = save_model(fresh, name, for_export(*model, options.with_encoder), true);
   save_document_count(fresh, id, model->training_ids().size());

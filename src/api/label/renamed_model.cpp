@@ -1,0 +1,59 @@
+#include "api/label/renamed_model.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "store/models.h"
+#include "store/renames.h"
+#include "store/slices.h"
+
+namespace fstore {
+
+Evaluation after_renames(Connection& db, const std::string& model, Evaluation evaluation) {
+  const std::string meant = model_named(db, model);
+  if (slice_of(db, model_kind, meant).target) return evaluation;  // its categories are not labels
+  const std::vector<std::string>& listed = evaluation.truth.categories;
+  const std::vector<std::string> learnt(listed.begin(),
+                                        listed.begin() + evaluation.scores.columns());
+  std::vector<std::string> names = learnt;
+  for (const StringMap& step : rename_steps(db, run_of(db, model_kind, meant).id)) {
+    for (std::string& name : names) {
+      if (const auto found = step.find(name); found != step.end()) name = found->second;
+    }
+  }
+  if (names == learnt) return evaluation;
+  note("the model '{}' is scored with its categories renamed and merged as they are now", model);
+
+  const std::set<std::string> distinct(names.begin(), names.end());
+  const std::vector<std::string> categories(distinct.begin(), distinct.end());
+  Indices positions;
+  positions.reserve(names.size());
+  for (const std::string& name : names)
+    positions.push_back(std::ranges::lower_bound(categories, name) - categories.begin());
+
+  Evaluation renamed{evaluation.split, evaluation.basis};
+  renamed.scores =
+      Scores(evaluation.documents, categories.size(), std::numeric_limits<double>::lowest());
+  for (std::size_t row = 0; row < evaluation.documents; ++row) {
+    for (std::size_t column = 0; column < positions.size(); ++column) {
+      double& score = renamed.scores[row][positions[column]];
+      score = std::max(score, evaluation.scores[row][column]);
+    }
+    Indices assigned;
+    for (const std::uint32_t label : evaluation.assigned[row]) {
+      if (std::ranges::count(assigned, positions[label]) == 0) assigned.push_back(positions[label]);
+    }
+    renamed.assigned.add_row(assigned);
+  }
+  Dataset scored;
+  scored.ids = evaluation.ids;
+  std::vector<std::string> used = evaluation.truth.used_categories();
+  std::ranges::sort(used);
+  scored.labels = evaluation.truth.restricted_to(std::move(used));
+  renamed.measure(scored, categories);
+  renamed.data_digest = evaluation.data_digest;
+  return renamed;
+}
+
+}  // namespace fstore

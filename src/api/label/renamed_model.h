@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/evaluation.h"
+#include "store/connection.h"
+
+namespace fstore {
+
+/// A stored model's evaluation under the categories' present names, if `label --rename` has changed
+/// any since the model was trained. A merged category is assigned if any of its parts was, and has
+/// the highest of their scores.
+Evaluation after_renames(Connection& db, const std::string& model, Evaluation evaluation);
+
+}  // namespace fstore
