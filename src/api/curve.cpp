@@ -1,5 +1,6 @@
 #include "api/curve.h"
 
+#include "api/label/listed_categories.h"
 #include "api/select.h"
 #include "api/train.h"
 #include "evaluate/folds.h"
@@ -42,7 +43,7 @@ OptionList CurveOptions::options() {
 std::vector<CurvePoint> curve(Store& store, const CurveOptions& options) {
   const std::string name = model_named(store.db(), options.model.value_or("default"));
   const bool is_stored = options.model || has_run(store.db(), model_kind, name);
-  const ModelRun run = is_stored ? options_of<ModelRun>(store.db(), model_kind, name) : ModelRun();
+  const ModelRun run = is_stored ? options_to_refit(store.db(), name) : ModelRun();
   const InSlice scope(store, run.slice);
   std::shared_ptr<Dataset> training = store.session().training();
   std::shared_ptr<Dataset> scored = store.session().split("test");

@@ -4,6 +4,7 @@
 
 #include "api/evaluate.h"
 #include "api/experiment/experiment.h"
+#include "api/label/listed_categories.h"
 #include "api/select.h"
 #include "store/evaluations.h"
 
@@ -37,7 +38,7 @@ class Retrainer {
     if (kind == feature_set_kind) {
       select_features(store_, run.name, parse_options<SelectOptions>(run.options));
     } else {
-      train(store_, {parse_options<ModelRun>(run.options), run.name});
+      train(store_, {options_to_refit(db_, run.name), run.name});
     }
   }
 

@@ -300,6 +300,20 @@ TEST_CASE("later files follow a rename, until it is undone or the name is used a
   CHECK(contains(here.refusal("label s.db --rename yes"), "OLD=NEW"));
 }
 
+TEST_CASE("a model's listed categories choose the first batch, are not new, and follow a rename") {
+  const Rounds here;
+  here.ask("DELETE FROM labels");
+  here.ok(
+      R"(fstore train s.db --categories '{"account": "password", "billing": "invoice", "delivery": "parcel"}')");
+  here.ok("fstore audit s.db --kind next");
+  CHECK(here.ask("SELECT count(DISTINCT suggested) FROM audit") == "3");
+  CHECK(here.label("id,label\n1,ACCOUNT\n").at("new_categories").items.empty());
+  CHECK(here.labels_of("1") == "account");
+  here.ok(
+      "fstore label s.db --rename billing=account --rename delivery=post && fstore retrain s.db");
+  CHECK(here.ask("SELECT category FROM model_categories ORDER BY 1") == "account\npost");
+}
+
 TEST_CASE("compare scores a model from before a merge by the merged categories") {
   const SyntheticStore here({.documents = 400, .categories = 12});
   here.ask("UPDATE labels SET category = 'c1' WHERE category = 'c0' AND document_id % 3 = 0");

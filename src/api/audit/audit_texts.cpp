@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/audit/auditor.h"
+#include "api/label/listed_categories.h"
 #include "audit/giveaways.h"
 #include "store/models.h"
 #include "store/slices.h"
@@ -54,7 +55,7 @@ const Model& model_for(Auditor& auditor) {
   const std::optional<Run> stored =
       has_same_target ? find_run(store.db(), model_kind.noun, name) : std::nullopt;
   const ModelRun run =
-      stored ? parse_options<ModelRun>(stored->options) : ModelRun{{.seed = auditor.options.seed}};
+      stored ? options_to_refit(store.db(), name) : ModelRun{{.seed = auditor.options.seed}};
   const Catalog catalog = stored_catalog(store);
   auditor.assign = run.recipe.assign;
   auditor.model = stored && run.slice == slice && !run.all && !run.figures_only &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/label/listed_categories.h"
 #include "audit/doubts.h"
 #include "base/hash.h"
 #include "store/picks.h"
@@ -112,10 +113,12 @@ std::vector<Pick> Pool::batch(const Model* model, std::size_t count,
   return picks;
 }
 
-const Model* model_if_any(Auditor& auditor) {
-  const std::shared_ptr<Dataset> training = auditor.store.session().training();
+bool can_fit_model(Auditor& auditor) {
+  const Recipe recipe = recipe_for_labels(auditor.store.db(), auditor.options.model);
+  const std::shared_ptr<Dataset> training =
+      recipe.categories.added_to(auditor.store.session().training());
   const Labels& labels = training->labels;
-  return labels.categories.size() > (labels.single() ? 1 : 0) ? &model_for(auditor) : nullptr;
+  return labels.categories.size() > (labels.single() ? 1 : 0);
 }
 
 Option random_share_option(double& share) {
@@ -128,7 +131,7 @@ Option random_share_option(double& share) {
 Audit audit_unlabelled(Auditor& auditor) {
   const Pool pool(auditor);
   if (pool.size() == 0) return {.summary = "there is no unlabelled document to offer"};
-  const Model* model = model_if_any(auditor);
+  const Model* model = can_fit_model(auditor) ? &model_for(auditor) : nullptr;
   Audit audit{pool.size(), counted(pool.size(), "distinct unlabelled document")};
   audit.summary += model != nullptr ? "; those that the model is unsure of will go to train"
                                     : "; there is no model yet, so any may come first for train";

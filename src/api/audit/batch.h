@@ -25,6 +25,7 @@ class Pool {
   explicit Pool(Auditor& auditor);
 
   std::size_t size() const { return for_test_.size() + for_training_.size(); }
+  const std::vector<std::int64_t>& scored_ids() const { return for_training_; }
   bool feeds_test() const { return !for_test_.empty(); }
 
   /// Up to `count` documents that are not in `passed`, of which every run holds the random share.
@@ -41,8 +42,8 @@ class Pool {
   std::vector<std::int64_t> for_training_;
 };
 
-/// The model whose doubts choose a batch. Null until the training split has two categories.
-const Model* model_if_any(Auditor& auditor);
+/// False until the training split and the model's list of categories have two between them.
+bool can_fit_model(Auditor& auditor);
 
 Option random_share_option(double& share);
 

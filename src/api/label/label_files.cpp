@@ -2,6 +2,7 @@
 #include <map>
 
 #include "api/label/label.h"
+#include "api/label/listed_categories.h"
 #include "api/label/row_matcher.h"
 #include "read/names.h"
 #include "store/column_names.h"
@@ -30,7 +31,7 @@ Sheet read_sheet(Connection& db, const std::vector<std::string>& paths,
   // A batch's own columns come before any that the documents were ingested from.
   ColumnNames columns = load_column_names(db);
   columns.insert(columns.end(), {{"id", "id"}, {"label", "label"}});
-  CategoryNames names(db);
+  CategoryNames names = known_categories(db, recipe_for_labels(db, {}));
   Renames renames(db);
   LabelEditor editor(db);
   RowMatcher matcher(db, options.prefix);
@@ -144,7 +145,8 @@ LabelCounts label_from_files(Store& store, const std::vector<std::string>& paths
   LabelCounts counts;
   const Sheet sheet = read_sheet(db, paths, options, counts);
   if (sheet.empty()) note("{}: no row gives a label to a stored document", source_of(paths));
-  counts.new_categories = note_new_categories(sheet, CategoryNames(db));
+  counts.new_categories =
+      note_new_categories(sheet, known_categories(db, recipe_for_labels(db, {})));
   note_loss_of_single_labels(store, sheet);
 
   std::vector<std::int64_t> newly_labelled;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "api/embed.h"
+#include "api/training_vectors.h"
 #include "evaluate/ranking.h"
 #include "store/documents.h"
 #include "store/picks.h"
@@ -27,9 +29,22 @@ LabellingSession::LabellingSession(Store& store, const LabellingOptions& options
       audit_{.random_share = options.random_share, .model = options.model, .seed = options.seed},
       auditor_{store, audit_, 0},
       pool_(auditor_),
-      known_before_(store.db()) {
+      known_before_(categories()) {
   if (options.model) store.session().model(*options.model);  // throws now if the name is wrong
+  // Stored vectors save an encoder from reading the whole pool again at every refit.
+  const Recipe recipe = recipe_for_labels(store.db(), options.model);
+  const auto embedder =
+      can_fit_model(auditor_) ? prepare_vectors(store, recipe, {}, false) : std::nullopt;
+  if (embedder) {
+    std::vector<std::int64_t> ids = pool_.scored_ids();
+    std::ranges::sort(ids);
+    embed_documents(store, embedder->encoder(), ids);
+  }
   store.commit();
+}
+
+CategoryNames LabellingSession::categories() const {
+  return known_categories(store_.db(), recipe_for_labels(store_.db(), audit_.model));
 }
 
 void LabellingSession::refit() {
@@ -37,7 +52,10 @@ void LabellingSession::refit() {
   const std::size_t training = store_.session().training()->rows();
   // A stored recipe may not suit the first few labels, and the next refit will try again.
   try {
-    redirect_notes([](const std::string&) {}, [&] { model_if_any(auditor_); });
+    redirect_notes([](const std::string&) {},
+                   [&] {
+                     if (can_fit_model(auditor_)) model_for(auditor_);
+                   });
   } catch (const SqlError&) {
     throw;
   } catch (const Error&) {
@@ -60,7 +78,7 @@ bool LabellingSession::is_open(std::int64_t id) const {
 }
 
 void LabellingSession::offer_choices(Question& question) const {
-  const CategoryNames names(store_.db());
+  const CategoryNames names = categories();
   std::vector<std::string>& choices = question.choices;
   if (const Model* model = auditor_.model.get()) {
     const Scores scores =
@@ -164,11 +182,11 @@ bool LabellingSession::undo() {
 }
 
 std::optional<std::string> LabellingSession::category_named(const std::string& name) const {
-  return CategoryNames(store_.db()).find(Renames(store_.db()).present_name(name));
+  return categories().find(Renames(store_.db()).present_name(name));
 }
 
 std::vector<std::string> LabellingSession::categories_like(const std::string& name) const {
-  return CategoryNames(store_.db()).resembling(name);
+  return categories().resembling(name);
 }
 
 LabelCounts LabellingSession::counts() const {

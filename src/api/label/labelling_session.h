@@ -4,6 +4,7 @@
 
 #include "api/audit/batch.h"
 #include "api/label/label.h"
+#include "api/label/listed_categories.h"
 
 namespace fstore {
 
@@ -64,6 +65,7 @@ class LabellingSession {
   };
 
   void write(const std::function<void()>& change);
+  CategoryNames categories() const;
   void refit();
   bool is_open(std::int64_t id) const;
   void offer_choices(Question& question) const;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/label/label.h"
+#include "api/label/listed_categories.h"
 #include "store/documents.h"
 #include "store/refresh.h"
 #include "store/renames.h"
@@ -21,7 +22,7 @@ Rename split_at_category(const Rename& given, const CategoryNames& names) {
 
 /// Maps the old names to the new ones, without the renames that have been made already.
 StringMap checked_renames(Connection& db, const std::vector<Rename>& given) {
-  const CategoryNames names(db);
+  const CategoryNames names = known_categories(db, recipe_for_labels(db, {}));
   const Renames earlier(db);
   StringMap renames;
   for (const Rename& one : given) {
