@@ -1,5 +1,6 @@
 #include "api/cross_validate.h"
 
+#include "api/label/listed_categories.h"
 #include "api/select.h"
 #include "store/evaluations.h"
 #include "store/folds.h"
@@ -37,7 +38,7 @@ CrossValidation cross_validate(Store& store, const EvaluateOptions& options) {
         "--per-fold");
   Connection& db = store.db();
   const std::string name = model_named(db, options.model);
-  const auto run = options_of<ModelRun>(db, model_kind, name);
+  const auto run = options_to_refit(db, name);
   const Slice slice = options.slice.or_else(run.slice);
   const InSlice scope(store, slice, stored_categories(db, name));
   CrossValidation result = validate_in_slice(
@@ -62,7 +63,7 @@ std::vector<Comparison> compare_by_folds(Store& store, const std::string& a, con
   const std::array names{model_named(db, a), model_named(db, b)};
   std::array<ModelRun, 2> runs;
   std::array<CrossValidation, 2> results;
-  for (const std::size_t i : {0, 1}) runs[i] = options_of<ModelRun>(db, model_kind, names[i]);
+  for (const std::size_t i : {0, 1}) runs[i] = options_to_refit(db, names[i]);
   for (const std::size_t i : {0, 1}) results[i] = validate_in_slice(store, runs[i].recipe, plan);
   for (const std::size_t i : {0, 1}) {
     // Only what eval would give for the model is kept as its figures.

@@ -73,6 +73,7 @@ void run_label(Invocation& call, const LabelVerbOptions& options) {
 
 void run_curve(Invocation& call, const CurveOptions& options) {
   curve(call.store, options);
+  call.figure = {.x = "documents", .y = "micro_f1+macro_f1", .log_x = true};
   curve_rows(call.store.db()).send_to(call.rows);
 }
 
