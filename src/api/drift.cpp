@@ -7,6 +7,7 @@
 #include "store/column_names.h"
 #include "store/documents.h"
 #include "store/models.h"
+#include "store/picks.h"
 #include "store/removals.h"
 #include "store/runs.h"
 #include "store/slices.h"
@@ -30,6 +31,28 @@ std::shared_ptr<Dataset> documents_learnt_by(Store& store, const Model& model) {
   Indices labelled = all_rows(documents->rows());
   std::erase_if(labelled, [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
   return labelled.size() == documents->rows() ? documents : subset(documents, labelled);
+}
+
+/// Texts that were labelled because a model doubted them are no sample of what it usually meets.
+/// Where there are any, the test split stands in for them, since the random picks went there.
+Baseline baseline_of(Store& store, const std::string& name, const Model& model,
+                     const std::vector<std::int64_t>& in_batch) {
+  Baseline baseline{documents_learnt_by(store, model)};
+  std::vector<std::int64_t> ids = baseline.documents->ids;
+  std::ranges::set_intersection(ids, picks_for_doubt(store.db()),
+                                std::back_inserter(baseline.atypical));
+  if (baseline.atypical.empty()) return baseline;
+  const auto test =
+      documents_for_model(store, name, {"test", slice_of(store.db(), model_kind, name).where});
+  for (std::size_t row = 0; row < test->rows(); ++row) {
+    const std::int64_t id = test->ids[row];
+    if (!test->labels.of_row[row].empty() && !std::ranges::binary_search(ids, id) &&
+        !std::ranges::binary_search(in_batch, id))
+      baseline.unlearnt.push_back(id);
+  }
+  ids.insert(ids.end(), baseline.unlearnt.begin(), baseline.unlearnt.end());
+  baseline.documents = store.session().documents(ids);
+  return baseline;
 }
 
 /// Leaves out the texts that were removed from the store, which must not come back as examples.
@@ -118,9 +141,12 @@ DriftCheck check_drift(Store& store, const std::vector<std::string>& paths,
 
     const InSlice scope(store, {.target = slice_of(db, model_kind, check.model).target},
                         model->categories());
+    const Baseline baseline =
+        baseline_of(store, check.model, *model,
+                    choice.any() ? batch.documents->ids : std::vector<std::int64_t>());
     static_cast<Drift&>(check) = measure_drift(
         *model, options_of<ModelRun>(db, model_kind, check.model).recipe, fold_catalog(store),
-        with_stored_texts(reader, documents_learnt_by(store, *model)), batch, options.tolerance);
+        baseline, with_stored_texts(reader, baseline.documents).text, batch, options.tolerance);
     for (const DriftGroup& group : check.groups) {
       std::vector<GroupMember>& members = check.members.emplace_back();
       for (const std::uint32_t row : group.rows) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "drift/judgements.h"
 #include "drift/phrases.h"
 #include "evaluate/significance.h"
 
@@ -76,7 +75,7 @@ Analysis by_words(Analysis analysis) {
   return analysis.with_local_fingerprint();
 }
 
-void group_texts(const Judgements& judged, const DocumentsWithTexts& training,
+void group_texts(const Judgements& judged, const TextOfRow& baseline_text,
                  const DocumentsWithTexts& batch, const Analysis& analysis, Drift& drift) {
   std::vector<double> fits = fits_of(judged.reference);
   std::ranges::sort(fits);
@@ -88,7 +87,7 @@ void group_texts(const Judgements& judged, const DocumentsWithTexts& training,
     fits_poorly.push_back(judgement.fit <= fits[fits.size() / 2]);
   };
   for (const Judgement& text : judged.fresh) add(text, batch.text(text.row));
-  for (const Judgement& text : judged.reference) add(text, training.text(text.row));
+  for (const Judgement& text : judged.reference) add(text, baseline_text(text.row));
   std::vector<Text> texts(fits_poorly.size());
   for (std::size_t i = 0; i < texts.size(); ++i)
     texts[i] = {view_of(fields[2 * i]), view_of(fields[2 * i + 1])};
@@ -157,14 +156,14 @@ std::string Drift::summary() const {
 }
 
 Drift measure_drift(const Model& model, const Recipe& recipe, const Catalog& catalog,
-                    const DocumentsWithTexts& training, const DocumentsWithTexts& batch,
-                    double tolerance) {
+                    const Baseline& baseline, const TextOfRow& baseline_text,
+                    const DocumentsWithTexts& batch, double tolerance) {
   if (batch.documents->rows() == 0) fail("there is no text to check");
-  const Judgements judged = judge(model, recipe, catalog, training.documents, batch.documents);
+  const Judgements judged = judge(model, recipe, catalog, baseline, batch.documents);
   Drift drift{judged.batch.size(), judged.fresh.size(), judged.reference.size()};
   drift.unfamiliar = test_fit(judged, tolerance);
   compare_shares(judged, tolerance, drift);
-  group_texts(judged, training, batch, by_words(catalog.analysis(recipe.analysis)), drift);
+  group_texts(judged, baseline_text, batch, by_words(catalog.analysis(recipe.analysis)), drift);
   drift.new_topics.alarming =
       drift.new_topics.beyond_chance() && drift.new_topics.share > tolerance;
   expect_accuracy(judged, drift);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/model.h"
-#include "model/recipe.h"
+#include "drift/judgements.h"
 
 namespace fstore {
 
@@ -55,15 +54,18 @@ struct Drift {
   std::string summary() const;
 };
 
+/// Gives the text of a dataset's row, which is valid until the next call.
+using TextOfRow = std::function<Text(std::uint32_t row)>;
+
 struct DocumentsWithTexts {
   std::shared_ptr<Dataset> documents;
-  std::function<Text(std::uint32_t row)> text;  // valid until the next call
+  TextOfRow text;
 };
 
 /// Compares a batch with the documents that a model learnt from. The batch's labels are not used.
 /// A difference is drift if it is beyond chance and concerns more than `tolerance` of the texts.
 Drift measure_drift(const Model& model, const Recipe& recipe, const Catalog& catalog,
-                    const DocumentsWithTexts& training, const DocumentsWithTexts& batch,
-                    double tolerance);
+                    const Baseline& baseline, const TextOfRow& baseline_text,
+                    const DocumentsWithTexts& batch, double tolerance);
 
 }  // namespace fstore

@@ -76,8 +76,13 @@ struct HeldOutTexts {
 
 /// Leaves out a fold without which too little remains, such as one category.
 std::vector<HeldOutTexts> fit_reference_folds(const Recipe& recipe, const Catalog& catalog,
-                                              const std::shared_ptr<Dataset>& training) {
-  const std::vector<Indices> texts = distinct_texts(*training);
+                                              const Baseline& baseline) {
+  const std::shared_ptr<Dataset>& training = baseline.documents;
+  const auto is_among = [&](const std::vector<std::int64_t>& ids, std::uint32_t row) {
+    return std::ranges::binary_search(ids, training->ids[row]);
+  };
+  std::vector<Indices> texts = distinct_texts(*training);
+  std::erase_if(texts, [&](const Indices& rows) { return is_among(baseline.atypical, rows[0]); });
   const std::size_t wanted = std::clamp<std::size_t>(
       enough_reference * reference_folds / std::max<std::size_t>(texts.size(), 1), 1,
       reference_folds);
@@ -93,7 +98,9 @@ std::vector<HeldOutTexts> fit_reference_folds(const Recipe& recipe, const Catalo
     Indices held_out = fold.single;
     held_out.insert(held_out.end(), fold.repeated.begin(), fold.repeated.end());
     std::ranges::sort(held_out);
-    const std::shared_ptr<Dataset> kept = subset(training, other_rows(training->rows(), held_out));
+    Indices others = other_rows(training->rows(), held_out);
+    std::erase_if(others, [&](std::uint32_t row) { return is_among(baseline.unlearnt, row); });
+    const std::shared_ptr<Dataset> kept = subset(training, others);
     if (held_out.empty() || kept->labels.categories.size() < (kept->labels.single() ? 2U : 1U))
       continue;
     fold.model = train_model(recipe, kept, catalog).model;
@@ -108,13 +115,14 @@ std::vector<HeldOutTexts> fit_reference_folds(const Recipe& recipe, const Catalo
 }  // namespace
 
 Judgements judge(const Model& model, const Recipe& recipe, const Catalog& catalog,
-                 const std::shared_ptr<Dataset>& training, const std::shared_ptr<Dataset>& batch) {
+                 const Baseline& baseline, const std::shared_ptr<Dataset>& batch) {
+  const std::shared_ptr<Dataset>& training = baseline.documents;
   std::set<std::string> names(model.categories().begin(), model.categories().end());
   names.insert(training->labels.categories.begin(), training->labels.categories.end());
   Judgements all{{names.begin(), names.end()}};
   judge_rows(model, batch, all_rows(batch->rows()), all.categories, all.batch);
 
-  const std::vector<HeldOutTexts> folds = fit_reference_folds(recipe, catalog, training);
+  const std::vector<HeldOutTexts> folds = fit_reference_folds(recipe, catalog, baseline);
   std::set<std::uint64_t> known;
   for (const TextHashes& text : training->own_hashes) known.insert(text.normalised);
   std::vector<Indices> dealt(folds.size());

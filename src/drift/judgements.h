@@ -38,8 +38,15 @@ struct Judgements {
   std::vector<Judgement> usual;
 };
 
+/// The labelled documents that a batch is compared with. Both lists of ids ascend.
+struct Baseline {
+  std::shared_ptr<Dataset> documents;
+  std::vector<std::int64_t> atypical;  // chosen for being hard, so they are only learnt from
+  std::vector<std::int64_t> unlearnt;  // not in the model's training data, so they are only judged
+};
+
 /// `recipe` must be the model's completed recipe. Throws if no fold can be held out.
 Judgements judge(const Model& model, const Recipe& recipe, const Catalog& catalog,
-                 const std::shared_ptr<Dataset>& training, const std::shared_ptr<Dataset>& batch);
+                 const Baseline& baseline, const std::shared_ptr<Dataset>& batch);
 
 }  // namespace fstore

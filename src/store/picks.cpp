@@ -51,6 +51,10 @@ bool was_picked(Connection& db, std::int64_t id) {
   return db.integer("SELECT 1 FROM label_picks WHERE document_id = ?", id).has_value();
 }
 
+std::vector<std::int64_t> picks_for_doubt(Connection& db) {
+  return ids_from(db.query("SELECT document_id FROM label_picks WHERE NOT at_random ORDER BY 1"));
+}
+
 void forget_picks_of_moved_documents(Connection& db) {
   db.run(
       "DELETE FROM label_picks WHERE document_id IN (SELECT document_id FROM edits "

@@ -27,6 +27,9 @@ std::size_t count_labelled(Connection& db);
 void record_pick(Connection& db, std::int64_t id, bool at_random);
 bool was_picked(Connection& db, std::int64_t id);
 
+/// The ids of the documents that were offered because a model doubted them, ascending.
+std::vector<std::int64_t> picks_for_doubt(Connection& db);
+
 /// A part of `refresh`. A document is no longer a pick once it is deleted, or given another split.
 void forget_picks_of_moved_documents(Connection& db);
 

@@ -117,3 +117,15 @@ TEST_CASE("drift keeps an error's own exit status") {
   CHECK(contains(here.refusal("drift s.db --where 'id < 0'"), "no text"));
   CHECK(here.run("fstore drift s.db absent.csv").status == 1);
 }
+
+TEST_CASE("drift does not take the texts that were picked for doubt as usual") {
+  const TopicalStore here;
+  here.plain_sql("s.db",
+                 "INSERT INTO label_picks SELECT id, 0 FROM documents JOIN labels ON document_id = "
+                 "id WHERE split = 'train' AND category = 'bill'");
+  const double others = std::stod(here.plain_sql(
+      "s.db",
+      "SELECT count(*) FROM documents WHERE id NOT IN (SELECT document_id FROM label_picks)"));
+  const JsonRow figures = here.check(topical_lines(here.known, 30, 7)).rows().at(0);
+  CHECK(figures.at("reference_texts").number == others);
+}
