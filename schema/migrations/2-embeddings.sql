@@ -4,7 +4,8 @@ CREATE TABLE encoders (
   name       TEXT NOT NULL UNIQUE, -- on the Hugging Face hub, or a folder's absolute path
   prompt     TEXT NOT NULL,        -- that goes before every text
   hash       INTEGER NOT NULL,     -- of its files and the prompt
-  dimensions INTEGER NOT NULL
+  dimensions INTEGER NOT NULL,
+  old_names  TEXT NOT NULL DEFAULT '[]' -- JSON: where its folder was before it moved
 );
 
 CREATE TABLE document_vectors (

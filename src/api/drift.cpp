@@ -1,7 +1,7 @@
 #include "api/drift.h"
 
+#include "api/catalog.h"
 #include "api/predict.h"
-#include "api/select.h"
 #include "api/train.h"
 #include "read/read.h"
 #include "store/column_names.h"
@@ -144,9 +144,12 @@ DriftCheck check_drift(Store& store, const std::vector<std::string>& paths,
     const Baseline baseline =
         baseline_of(store, check.model, *model,
                     choice.any() ? batch.documents->ids : std::vector<std::int64_t>());
+    Catalog catalog = fold_catalog(store);
+    // The folds must learn from what the model learnt from, and not from newer texts of the batch.
+    catalog.unlabelled = [&] { return store.session().documents(model->unlabelled_ids()); };
     static_cast<Drift&>(check) = measure_drift(
-        *model, options_of<ModelRun>(db, model_kind, check.model).recipe, fold_catalog(store),
-        baseline, with_stored_texts(reader, baseline.documents).text, batch, options.tolerance);
+        *model, options_of<ModelRun>(db, model_kind, check.model).recipe, catalog, baseline,
+        with_stored_texts(reader, baseline.documents).text, batch, options.tolerance);
     for (const DriftGroup& group : check.groups) {
       std::vector<GroupMember>& members = check.members.emplace_back();
       for (const std::uint32_t row : group.rows) {

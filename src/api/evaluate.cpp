@@ -5,8 +5,8 @@
 #include <set>
 
 #include "api/cross_validate.h"
+#include "api/catalog.h"
 #include "api/label/renamed_model.h"
-#include "api/select.h"
 #include "read/names.h"
 #include "store/evaluations.h"
 #include "store/models.h"
@@ -201,8 +201,10 @@ Evaluation score_stored_model(Store& store, const std::string& name, const std::
   const std::shared_ptr<Model> model = open_model(store, name);
   Evaluation evaluation = evaluate_split(store, *model, assign, reading::normal_split(split));
   const auto learnt = model->training_ids().all();
-  const std::size_t seen = std::ranges::count_if(
-      evaluation.ids, [&](std::int64_t id) { return std::ranges::binary_search(learnt, id); });
+  const std::vector<std::int64_t> unlabelled = model->unlabelled_ids();
+  const std::size_t seen = std::ranges::count_if(evaluation.ids, [&](std::int64_t id) {
+    return std::ranges::binary_search(learnt, id) || std::ranges::binary_search(unlabelled, id);
+  });
   if (seen != 0) {
     note("the model '{}' learnt from {} of these, so the figures flatter it", name,
          counted(seen, "document"));

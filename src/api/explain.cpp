@@ -16,9 +16,9 @@ namespace {
 void add_similar(Store& store, const std::string& name, const Model& model,
                  const Embedder& embedder, const Grid<float>& vector, Explained& explained) {
   if (std::ranges::count(vector[0], 0) == std::ssize(vector[0])) return;
-  const InSlice scope(store, model.training_ids().size() == 0
-                                 ? Slice()
-                                 : slice_of(store.db(), model_kind, model_named(store.db(), name)));
+  if (model.training_ids().size() == 0) return;
+  const Slice slice = slice_of(store.db(), model_kind, model_named(store.db(), name));
+  const InSlice scope(store, {.target = slice.target}, model.categories());
   for (const SimilarDocument& near :
        nearest_documents(store, embedder, vector[0], model.training_ids().all(), 3)) {
     explained.causes.push_back({.kind = "similar",

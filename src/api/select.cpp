@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include "api/training_vectors.h"
 
 #include "store/indexing.h"
 #include "store/slices.h"
@@ -175,19 +174,6 @@ struct Selector {
   }
 };
 
-Catalog catalog_of(Store& store, bool in_fold) {
-  Catalog catalog{
-      [&store](const std::string& name) { return store.session().analysis(name).analysis; },
-      [&store, in_fold](const std::string& name, const std::shared_ptr<Dataset>& training) {
-        return Selector{store, training, in_fold}.named(name).block();
-      }};
-  catalog.encoder = [&store](const std::string& name) {
-    return open_for_store(store, name, false);
-  };
-  catalog.unlabelled = [&store] { return unlabelled_for_training(store.session()); };
-  return catalog;
-}
-
 }  // namespace
 
 OptionList SelectOptions::options() {
@@ -239,7 +225,9 @@ FeatureSet select_features(Store& store, const std::string& name, SelectOptions 
   return stored;
 }
 
-Catalog stored_catalog(Store& store) { return catalog_of(store, false); }
-Catalog fold_catalog(Store& store) { return catalog_of(store, true); }
+Block feature_set_block(Store& store, const std::string& name,
+                        const std::shared_ptr<Dataset>& training, bool in_fold) {
+  return Selector{store, training, in_fold}.named(name).block();
+}
 
 }  // namespace fstore

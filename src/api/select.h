@@ -21,10 +21,8 @@ std::int64_t make_analysis(Store& store, const std::string& name, const Analysis
 /// Selects terms from the training split, and stores them, replacing any feature set of that name.
 FeatureSet select_features(Store& store, const std::string& name, SelectOptions options = {});
 
-/// A catalog of the stored analyses and feature sets.
-Catalog stored_catalog(Store& store);
-
-/// A catalog for cross-validation, which reselects each feature set on a fold's training documents.
-Catalog fold_catalog(Store& store);
+/// The terms of a stored feature set. With `in_fold`, they are selected again on `training`.
+Block feature_set_block(Store& store, const std::string& name,
+                        const std::shared_ptr<Dataset>& training, bool in_fold);
 
 }  // namespace fstore

@@ -1,7 +1,7 @@
 #include "api/train.h"
 
+#include "api/catalog.h"
 #include "api/evaluate.h"
-#include "api/select.h"
 #include "api/training_vectors.h"
 #include "base/json_value.h"
 #include "read/category_file.h"
@@ -171,7 +171,7 @@ void note_categories_without_examples(const Model& model) {
     if (model.shares()[i] == 0) unseen.push_back(model.categories()[i]);
   }
   if (!unseen.empty()) {
-    note("{} no labelled example, only a name: {}",
+    note("{} no labelled example yet: {}",
          counted(unseen.size(), "category has", "categories have"), some_of(unseen, 6));
   }
 }

@@ -45,7 +45,7 @@ void judge_rows(const Model& model, const std::shared_ptr<Dataset>& documents, I
   constexpr std::size_t step = 8192;  // bounds the table of scores
   Indices positions;
   for (const std::string& name : model.categories())
-    positions.push_back(std::ranges::lower_bound(categories, name) - categories.begin());
+    positions.push_back(find_category(categories, name));
   std::ranges::sort(rows);
   for (std::size_t first = 0; first < rows.size(); first += step) {
     const auto some = std::span(rows).subspan(first, std::min(step, rows.size() - first));

@@ -56,8 +56,8 @@ struct Embedder::State {
   std::atomic<const Encoder*> encoder = nullptr;
 };
 
-Embedder::Embedder(const Encoder& encoder)
-    : state_(new State{encoder.name(), encoder.hash(), encoder.prompt()}) {
+Embedder::Embedder(const Encoder& encoder, const std::optional<std::string>& name)
+    : state_(new State{name.value_or(encoder.name()), encoder.hash(), encoder.prompt()}) {
   state_->encoder = new Encoder(encoder);
 }
 
@@ -108,7 +108,7 @@ const Encoder& Embedder::encoder() const {
                     : Encoder::of_files(name(), files, std::make_shared<Parts>(state_->files),
                                         state_->prompt));
   if (opened->hash() != hash()) {
-    fail("the encoder {} has other files now than when it was used; restore them, or train again",
+    fail("the files of the encoder {} have changed since training; restore them, or train again",
          name());
   }
   const Encoder* first = nullptr;

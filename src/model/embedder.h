@@ -23,7 +23,8 @@ class Embedder {
   /// Returns a row for each text.
   using Function = std::function<Grid<float>(std::span<const std::string>)>;
 
-  explicit Embedder(const Encoder& encoder);
+  /// `name` is recorded in place of the encoder's own.
+  explicit Embedder(const Encoder& encoder, const std::optional<std::string>& name = {});
   explicit Embedder(Function function);
   static Embedder of_view(std::string view);
 

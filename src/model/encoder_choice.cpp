@@ -58,11 +58,11 @@ std::optional<Embedder> choose_embedder(const Recipe& recipe,
   if (catalog.embedder) return catalog.embedder;
   if (!recipe.vectors.empty()) return Embedder::of_view(recipe.vectors);
   if (recipe.encoder.empty()) return std::nullopt;
-  if (recipe.encoder != "english") return Embedder(catalog.encoder(recipe.encoder));
+  if (recipe.encoder != "english") return catalog.encoder(recipe.encoder);
 
-  const Embedder for_topics(catalog.encoder("all-MiniLM-L6-v2"));
+  const Embedder for_topics = catalog.encoder("all-MiniLM-L6-v2");
   if (training->rows() < fewest_labels_to_choose) return for_topics;
-  const Embedder for_sentiment(catalog.encoder("intfloat/e5-small-v2"));
+  const Embedder for_sentiment = catalog.encoder("intfloat/e5-small-v2");
   Indices rows = all_rows(training->rows());
   std::ranges::stable_sort(rows, {}, [&](std::uint32_t row) { return training->text_hashes[row]; });
   rows.resize(std::min(rows.size(), most_labels_to_choose));

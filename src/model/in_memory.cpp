@@ -18,7 +18,7 @@ std::shared_ptr<Model> fit(std::span<const Text> texts, Labels labels, const Fit
                     fail("without a store there is no feature set named '{}'", name);
                   }};
   catalog.encoder = [&](const std::string& name) {
-    return Encoder::open(name, {.download = options.download});
+    return Embedder(Encoder::open(name, {.download = options.download}));
   };
   if (options.embed) catalog.embedder.emplace(options.embed);
   catalog.unlabelled = [&] {

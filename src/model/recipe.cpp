@@ -68,12 +68,14 @@ Recipe completed(Recipe recipe, Dataset& training, const Catalog& catalog) {
   if (recipe.abstention.any() && recipe.assign == Assign::proportional)
     throw OptionError("assign",
                       "proportional cannot be combined with a precision or a minimum probability");
+  // A fold may lack a label, and must still spell its category as the others do.
+  recipe.categories = {recipe.categories.spelt_as(training.labels.categories)};
   if (!recipe.encoder.empty() && !recipe.vectors.empty())
     throw OptionError("vectors", "cannot be combined with an encoder");
   if ((!recipe.encoder.empty() || !recipe.vectors.empty() || catalog.embedder) &&
       (!std::holds_alternative<SvmOptions>(recipe.learner) || !recipe.matrix.empty())) {
     throw OptionError(recipe.vectors.empty() ? "encoder" : "vectors",
-                      "is for the default learner on terms alone");
+                      "needs the default learner, and cannot be combined with a matrix");
   }
   if (!recipe.matrix.empty()) {
     if (recipe.features || recipe.blocks || recipe.weighting || recipe.min_documents ||

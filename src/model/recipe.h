@@ -43,9 +43,7 @@ struct Catalog {
   std::function<Block(const std::string& name, const std::shared_ptr<Dataset>& training)>
       feature_set;
 
-  std::function<Encoder(const std::string& name)> encoder = [](const std::string& name) {
-    return Encoder::open(name);
-  };
+  std::function<Embedder(const std::string& name)> encoder;
 
   /// If set, this gives the vectors, whatever the recipe says.
   std::optional<Embedder> embedder;

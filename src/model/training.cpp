@@ -136,6 +136,7 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& labell
     const std::shared_ptr<Dataset> unlabelled = unlabelled_sample(*training, catalog.unlabelled);
     parts.put_all("meaning",
                   fit_meaning(*embedder, *training, names, *unlabelled, recipe.seed, fit));
+    // Even if they got no weight, they took part in deciding the weights.
     parts.put("unlabelled", unlabelled->ids);
   }
   if (!fit.scores.familiarities.empty()) {

@@ -120,19 +120,30 @@ void require_same_files(Database db, const Encoder& encoder) {
   for (const StoredEncoder& stored : stored_encoders(db)) {
     if (stored.name != encoder.name() || stored.hash == encoder.hash()) continue;
     fail(
-        "the store's vectors are from other files than the encoder {} has now; to compute them all "
-        "again, run fstore embed with --encoder and --replace",
+        "the files of the encoder {} have changed since the store's vectors were made; to compute "
+        "those again, run fstore embed with --encoder and --replace",
         stored.name);
   }
 }
 
 void record_encoder(Database db, const Encoder& encoder) {
   require_same_files(db, encoder);
-  db.run("UPDATE encoders SET name = ?1 WHERE hash = ?2 AND name <> ?1", encoder.name(),
-         encoder.hash());
+  db.run(
+      "UPDATE encoders SET name = ?1, old_names = json_insert(old_names, '$[#]', name) "
+      "WHERE hash = ?2 AND name <> ?1",
+      encoder.name(), encoder.hash());
   if (db.integer("SELECT 1 FROM encoders WHERE hash = ?", encoder.hash())) return;
   db.run("INSERT INTO encoders (name, prompt, hash, dimensions) VALUES (?, ?, ?, ?)",
          encoder.name(), encoder.prompt(), encoder.hash(), encoder.dimensions());
+}
+
+std::string present_name_of_encoder(Database db, const std::string& name) {
+  return db
+      .text(
+          "SELECT name FROM encoders WHERE name = ?1 OR ?1 IN "
+          "(SELECT value FROM json_each(old_names)) ORDER BY name <> ?1",
+          name)
+      .value_or(name);
 }
 
 void delete_other_encoders(Database db, const Encoder& kept) {

@@ -31,6 +31,9 @@ void require_same_files(Database db, const Encoder& encoder);
 /// Adds the encoder, or records its new name. Throws as `require_same_files` does.
 void record_encoder(Database db, const Encoder& encoder);
 
+/// Follows an encoder whose folder has moved. Any other name is returned as it is.
+std::string present_name_of_encoder(Database db, const std::string& name);
+
 /// Deletes every other encoder, with its vectors.
 void delete_other_encoders(Database db, const Encoder& kept);
 

@@ -97,7 +97,7 @@ TEST_CASE("a store keeps several encoders apart, and refuses other files under o
   here.write_encoder("moved", {.layers = 3});
   for (const char* command : {"embed s.db", "embed s.db --encoder moved", "similar s.db a",
                               "sql s.db \"SELECT fs_embed('moved', 'a')\""}) {
-    CHECK_MESSAGE(contains(here.refusal(command), "other files"), command);
+    CHECK_MESSAGE(contains(here.refusal(command), "have changed"), command);
   }
   CHECK(here.embed("--encoder other --replace") == 40);
   CHECK(here.vectors() == 40);

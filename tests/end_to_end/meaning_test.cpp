@@ -86,9 +86,12 @@ TEST_CASE("a model finds its encoder after a move, refuses other files, and can 
   here.ok("fstore embed bare.db --encoder moved");
   CHECK(here.ok("fstore predict bare.db --json", "b b b c\n").out == answer);
 
+  here.ok("cp s.db followed.db && fstore embed followed.db --encoder moved");
+  here.ok("fstore verify followed.db && fstore retrain followed.db --model default");
+
   here.write_encoder("tiny", {.layers = 3});
-  CHECK(contains(here.refusal("predict s.db", "b\n"), "other files"));
-  CHECK(contains(here.refusal("train s.db --encoder tiny"), "other files"));
+  CHECK(contains(here.refusal("predict s.db", "b\n"), "have changed"));
+  CHECK(contains(here.refusal("train s.db --encoder tiny"), "have changed"));
 }
 
 TEST_CASE("nothing of the test split reaches a model, even as an unlabelled copy") {
@@ -153,7 +156,7 @@ TEST_CASE("a file of categories means the same however it is saved") {
     here.ok("fstore train s.db --categories " + name);
     return here.plain_sql("s.db", "SELECT options ->> 'categories' FROM runs WHERE kind = 'model'");
   };
-  const std::string expected = R"({"Billing":"money, fees","praise":"thanks, bravo"})";
+  const std::string expected = R"({"billing":"money, fees","praise":"thanks, bravo"})";
   CHECK(options("a.txt", "Billing: money, fees\n\npraise: thanks, bravo\n") == expected);
   CHECK(options("b.csv",
                 "\xEF\xBB\xBFOur list,\r\nName,Description\r\nBilling,\"money, fees\"\r\n,\r\n"

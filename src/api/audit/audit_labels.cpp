@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/audit/auditor.h"
+#include "api/catalog.h"
 #include "audit/suspects.h"
 #include "store/text_batch.h"
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "api/audit/auditor.h"
+#include "api/catalog.h"
 #include "api/label/listed_categories.h"
+#include "audit/doubts.h"
 #include "audit/giveaways.h"
 #include "store/models.h"
 #include "store/slices.h"

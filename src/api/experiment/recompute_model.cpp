@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 
+#include "api/catalog.h"
 #include "api/check/check_parts.h"
 #include "api/experiment/differences.h"
 #include "api/experiment/recompute.h"
