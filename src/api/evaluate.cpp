@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "api/cross_validate.h"
 #include "api/catalog.h"
+#include "api/cross_validate.h"
 #include "api/label/renamed_model.h"
 #include "read/names.h"
 #include "store/evaluations.h"
@@ -259,6 +259,16 @@ void note_caveats(const Evaluation& evaluation) {
   } else if (evaluation.documents < few_documents) {
     note("these figures rest on only {}, so they say little",
          counted(evaluation.documents, "document"));
+  }
+  std::vector<std::string> untested;
+  for (std::size_t i = 0; i < evaluation.scores.columns() && evaluation.documents != 0; ++i) {
+    if (evaluation.metrics.categories[i].positives == 0)
+      untested.push_back(evaluation.truth.categories[i]);
+  }
+  if (!untested.empty()) {
+    note(
+        "these figures do not say whether the model finds {}, for lack of documents to test on: {}",
+        counted(untested.size(), "category", "categories"), some_of(untested, 6));
   }
   const auto unknown = std::span(evaluation.truth.categories).subspan(evaluation.scores.columns());
   if (unknown.empty()) return;

@@ -34,9 +34,7 @@ std::vector<GroupFigures> figures_by_value(const Evaluation& evaluation,
   for (const std::uint32_t value : order) {
     const Indices& rows = members[value];
     if (rows.empty()) continue;
-    const Metrics metrics =
-        evaluate(evaluation.scores.select(rows), evaluation.assigned.select(rows),
-                 evaluation.truth.select(rows));
+    const Metrics metrics = evaluation.metrics_of(rows);
     groups.push_back(GroupFigures::of(
         value < names.size() ? std::optional(names[value]) : std::nullopt, metrics, rows.size()));
   }

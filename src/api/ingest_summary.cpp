@@ -46,8 +46,8 @@ std::vector<std::string> doubts_about(const CategoryNames& categories) {
 /// Stops at the first document that differs, so it is quick on a sound store of any size.
 bool all_have_every_category(Connection& db, std::int64_t categories) {
   return !db.integer(
-      "SELECT 1 FROM documents AS d WHERE split IS NOT 'unlabelled' AND "
-      "(SELECT count(*) FROM labels WHERE document_id = d.id) < ? LIMIT 1",
+      "SELECT 1 FROM (SELECT split, (SELECT count(*) FROM labels WHERE document_id = id) AS labels "
+      "FROM documents) WHERE labels < ? AND (labels > 0 OR split IS NOT 'unlabelled') LIMIT 1",
       categories);
 }
 

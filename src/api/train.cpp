@@ -9,6 +9,9 @@
 #include "store/models.h"
 #include "store/predictions.h"
 #include "store/slices.h"
+#include "store/text_batch.h"
+#include "store/unlabelled_inputs.h"
+#include "text/language.h"
 
 namespace fstore {
 
@@ -47,6 +50,7 @@ void note_sources(const Recipe& recipe, const Model& model) {
   note_categories_without_examples(model);
   const std::string& source = recipe.encoder.empty() ? recipe.vectors : recipe.encoder;
   if (source.empty()) return;
+  if (model.training_ids().size() == 0) return;  // the weights were not measured
   if (!model.meaning())
     return note("the vectors of {} did not help in validation, so the model leaves them out",
                 source);
@@ -93,6 +97,11 @@ TrainResult train(Store& store, const TrainOptions& options) {
   const InSlice scope(store, options.slice);
   scope.note_missing_values();
   std::shared_ptr<Dataset> training = store.session().training();
+  if (!asked.categories.descriptions.empty()) {
+    // A category may have labels in the test split alone.
+    const std::shared_ptr<Dataset> labelled = labelled_documents(store.session());
+    asked.categories = {asked.categories.spelt_as(labelled->labels.categories)};
+  }
   const auto [recipe, search] = choose_recipe(asked, options.tuning, training, catalog);
   ModelRun run{recipe, options.all, options.figures_only, options.slice};
   std::vector<RunInput> inputs = inputs_of(run, scope.save());
@@ -121,8 +130,7 @@ TrainResult train(Store& store, const TrainOptions& options) {
   if (evaluation.documents != 0) save_evaluation(db, id, evaluation);
   if (!options.figures_only && evaluation.basis == "model")
     save_predictions(db, id, *result.model, evaluation.ids, evaluation.scores, evaluation.assigned);
-  if (const auto ids = result.model->unlabelled_ids(); !ids.empty())
-    inputs.push_back({unlabelled_input, digest_text(store.session().documents(ids)->digest())});
+  if (const auto input = unlabelled_input(db, *result.model)) inputs.push_back(*input);
   recorder.record(db, run.options(), training->digest(), inputs, search_json(search));
   if (!search.empty()) {
     note("the search is in runs.search; this trains the same model directly: {}",
@@ -137,7 +145,8 @@ TrainResult train(Store& store, const TrainOptions& options) {
 void note_basis(const Evaluation& evaluation, const Dataset& training, const Dataset& test) {
   if (training.rows() == 0) {
     note(
-        "the model has learnt from no label, so its {}probabilities are rough; fstore audit --kind "
+        "the training split has no label, so the model's {}probabilities are rough; fstore audit "
+        "--kind "
         "next says what to label first",
         evaluation.documents == 0 ? "accuracy is unknown and its " : "");
   }
@@ -154,15 +163,16 @@ void note_abstention(const Model& model) {
        model.abstention().describe(model.decision(), model.categories().size()));
 }
 
-void suggest_encoder(const Recipe& asked, const Model& model) {
+void suggest_encoder(Store& store, const Recipe& asked, const Model& model) {
   const std::size_t labels = model.training_ids().size();
   const bool is_default = std::holds_alternative<SvmOptions>(asked.learner) && !asked.features &&
                           asked.matrix.empty() && asked.encoder.empty() && asked.vectors.empty();
   if (!is_default || labels >= std::max<std::size_t>(1000, 20 * model.categories().size())) return;
-  const Analysis& analysis = model.vocabulary().sources().at(0).analysis;
+  TextBatch sample;
+  BatchReader(store.db(), model.training_ids().all()).fill(sample);
   note("with only {}, try --encoder {}, which downloads a small pretrained model",
        counted(labels, "labelled text"),
-       analysis.stemmer == "english" ? "english" : "multilingual");
+       is_other_language(sample.texts()) ? "multilingual" : "english");
 }
 
 void note_categories_without_examples(const Model& model) {

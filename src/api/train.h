@@ -43,11 +43,7 @@ void note_basis(const Evaluation& evaluation, const Dataset& training, const Dat
 void note_abstention(const Model& model);
 
 /// Notes that an encoder would help, if the model has few labels and was not given one.
-void suggest_encoder(const Recipe& asked, const Model& model);
-
-/// The kind of a run's input whose name is the digest of the unlabelled texts that it learnt from.
-/// New unlabelled texts arrive all the time, so they do not make the run stale.
-inline const std::string unlabelled_input = "unlabelled texts";
+void suggest_encoder(Store& store, const Recipe& asked, const Model& model);
 
 /// Names the categories that the model knows by their names alone.
 void note_categories_without_examples(const Model& model);

@@ -45,6 +45,9 @@ struct Metrics {
   double precision_at_5 = 0;
 
   std::vector<CategoryMetrics> categories;
+
+  /// How many of the documents have the text of a typical one. Copies add no certainty.
+  double copies = 1;
 };
 
 /// `assigned` has each row's distinct labels in any order. `scores` has a column for each of the

@@ -21,7 +21,8 @@ Summary summarise(const Metrics& metrics, std::size_t documents) {
     if (++present == 1 || own.f1 < all[summary.weakest].f1) summary.weakest = category;
     if (own.tp + own.fp == 0) summary.never_predicted.push_back(category);
   }
-  summary.micro_f1 = wilson_interval(metrics.micro_f1, std::min<double>(trials, documents));
+  summary.micro_f1 =
+      wilson_interval(metrics.micro_f1, std::min<double>(trials, documents) / metrics.copies);
   const double hits = all.at(summary.commonest).positives;
   summary.baseline_micro_f1 = f1(hits, documents - hits, positives - hits);
   summary.baseline_macro_f1 = ratio(f1(hits, documents - hits, 0), present);

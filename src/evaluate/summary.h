@@ -8,7 +8,7 @@ namespace fstore {
 /// Context for judging a set of metrics, computed from their counts alone.
 struct Summary {
   /// The 95% Wilson interval, with tp + (fp + fn) / 2 trials, and at most one per document. For
-  /// single-label data that is the usual interval of the accuracy.
+  /// single-label data that is the usual interval of the accuracy. Copies of a text count as one.
   Interval micro_f1;
 
   // The baseline that predicts the most frequent category for every document.

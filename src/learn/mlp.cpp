@@ -17,7 +17,6 @@ constexpr float peak_rate = 3e-3F;
 constexpr float weight_decay = 0.2F;
 constexpr float hidden_dropout = 0.3F;
 constexpr float input_gain = 10;  // brings the numbers of a unit vector near to 1
-constexpr float most_positive_cost = 4;
 
 /// Room for a batch's inputs to a layer. The last column is 1, to be multiplied by the biases.
 Grid<float> layer_inputs(std::size_t rows, std::size_t inputs) { return {rows, inputs + 1, 1}; }
@@ -110,6 +109,8 @@ class MlpTrainer {
   void initialise() {
     for (float& weight : input_weights()) weight = 0.17 * (random_.fraction() - 0.5);
     const std::vector<std::uint32_t> sizes = labels_.select(rows_).sizes();
+    // Multi-label categories share one threshold, which unequal costs would not suit.
+    const float most_positive_cost = labels_.single() ? 4 : 1;
     for (std::size_t category = 0; category < sizes.size(); ++category) {
       const float share = static_cast<float>(sizes[category]) / rows_.size();
       mlp_.output[settings_.units][category] = 2 * share - 1;

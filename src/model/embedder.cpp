@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "encoder/similarity.h"
 #include "learn/dense.h"
 
 namespace fstore {
@@ -51,6 +52,7 @@ struct Embedder::State {
   std::string prompt;
   Parts files;
   Function function;
+  std::vector<float> probe;  // the function's vector of one fixed text, which identifies it
 
   // No lock guards the opening, because a fork could leave it locked.
   std::atomic<const Encoder*> encoder = nullptr;
@@ -61,7 +63,11 @@ Embedder::Embedder(const Encoder& encoder, const std::optional<std::string>& nam
   state_->encoder = new Encoder(encoder);
 }
 
-Embedder::Embedder(Function function) : state_(new State{.function = std::move(function)}) {}
+Embedder::Embedder(Function function) : state_(new State{.function = std::move(function)}) {
+  const Text probe{"", "The quick brown fox jumps over the lazy dog."};
+  const Grid<float> vector = embed({&probe, 1});
+  state_->probe.assign(vector.cells().begin(), vector.cells().end());
+}
 
 Embedder Embedder::of_view(std::string view) {
   return Embedder(std::shared_ptr<State>(new State{std::move(view)}));
@@ -72,6 +78,8 @@ Embedder::Embedder(const Parts& parts) : state_(new State) {
   state_->hash = parts.get<std::uint64_t>("hash")[0];
   state_->prompt = parts.text("prompt");
   state_->files = parts.within("files");
+  const auto probe = parts.get<float>("probe").all();
+  state_->probe.assign(probe.begin(), probe.end());
 }
 
 Parts Embedder::parts() const {
@@ -79,6 +87,7 @@ Parts Embedder::parts() const {
   parts.put_text("name", name());
   parts.put("hash", std::vector{hash()});
   parts.put_text("prompt", state_->prompt);
+  parts.put("probe", state_->probe);
   return parts;
 }
 
@@ -91,6 +100,14 @@ Parts Embedder::parts_with_files() const {
 const std::string& Embedder::name() const { return state_->name; }
 std::uint64_t Embedder::hash() const { return state_->hash; }
 bool Embedder::is_view() const { return hash() == 0 && !name().empty(); }
+
+bool Embedder::gives_same_vectors(const Embedder& other) const {
+  const std::vector<float>& own = state_->probe;
+  const std::vector<float>& theirs = other.state_->probe;
+  // A function need not give exactly the same numbers on another machine.
+  return hash() == other.hash() && own.size() == theirs.size() &&
+         (own == theirs || cosine_similarity(own, theirs).value_or(0) > 0.98);
+}
 
 Embedder Embedder::found_at(std::string name) const {
   return Embedder(

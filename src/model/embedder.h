@@ -44,6 +44,7 @@ class Embedder {
   /// Identifies the encoder's files. It is 0 for a function or a view.
   std::uint64_t hash() const;
   bool is_view() const;
+  bool gives_same_vectors(const Embedder& other) const;
 
   /// The same embedder, which looks for its encoder under another name.
   Embedder found_at(std::string name) const;

@@ -1,15 +1,29 @@
 #include "model/evaluation.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <iterator>
 
 #include "base/monitor.h"
 
 namespace fstore {
 
+namespace {
+
+/// Kish's design effect, if the copies of a text are all right or all wrong.
+double typical_copies(std::span<const std::uint64_t> text_hashes) {
+  boost::unordered_flat_map<std::uint64_t, double> counts(text_hashes.size());
+  double squares = 0;
+  for (const std::uint64_t hash : text_hashes) squares += 2 * counts[hash]++ + 1;
+  return text_hashes.empty() ? 1 : squares / text_hashes.size();
+}
+
+}  // namespace
+
 void Evaluation::measure(const Dataset& scored, std::vector<std::string> categories) {
   documents = scored.rows();
   ids = scored.ids;
+  text_hashes = scored.text_hashes;
   data_digest = scored.digest();
   const std::size_t known = categories.size();
   std::ranges::set_difference(scored.labels.used_categories(), std::vector(categories),
@@ -18,6 +32,16 @@ void Evaluation::measure(const Dataset& scored, std::vector<std::string> categor
   unseen_labels =
       std::ranges::count_if(truth.of_row.items, [&](auto label) { return label >= known; });
   metrics = evaluate(scores, assigned, truth);
+  metrics.copies = typical_copies(text_hashes);
+}
+
+Metrics Evaluation::metrics_of(const Indices& rows) const {
+  Metrics some = evaluate(scores.select(rows), assigned.select(rows), truth.select(rows));
+  std::vector<std::uint64_t> hashes;
+  hashes.reserve(rows.size());
+  for (const std::uint32_t row : rows) hashes.push_back(text_hashes[row]);
+  some.copies = typical_copies(hashes);
+  return some;
 }
 
 Ragged<std::uint32_t> assign_labels(const Model& model, Assign assign, const Scores& scores) {
@@ -32,7 +56,9 @@ Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dat
                   [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
     if (labelled.size() != documents->rows()) documents = subset(documents, labelled);
   }
-  Evaluation evaluation{.scores = model.score(*documents)};
+  // Not an initialiser: if that throws, GCC 12 destroys the members before it twice.
+  Evaluation evaluation;
+  evaluation.scores = model.score(*documents);
   evaluation.assigned = assign_labels(model, assign, evaluation.scores);
   evaluation.measure(*documents, model.categories());
   return evaluation;

@@ -14,6 +14,7 @@ struct Evaluation {
   std::uint64_t data_digest = 0;
   std::size_t documents = 0;
   std::vector<std::int64_t> ids;
+  std::vector<std::uint64_t> text_hashes;  // equal for copies
   Labels truth;  // the model's categories come first, then any unseen in training
   std::int64_t unseen_labels = 0;
   Scores scores;
@@ -22,6 +23,9 @@ struct Evaluation {
 
   /// Sets the truth and the metrics, given the documents that `scores` and `assigned` are for.
   void measure(const Dataset& scored, std::vector<std::string> categories);
+
+  /// The metrics of some of the documents.
+  Metrics metrics_of(const Indices& rows) const;
 };
 
 /// The labels that the model gives to a batch.

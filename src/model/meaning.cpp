@@ -21,12 +21,10 @@ Meaning::Meaning(const Parts& parts, std::size_t categories,
     damaged_model();
   }
   if (!embedder) return;
-  if (embedder->hash() != embedder_.hash()) {
-    const auto described = [](const Embedder& one) {
-      return one.name().empty() ? "a function" : one.name();
-    };
+  if (!embedder->gives_same_vectors(embedder_)) {
     fail("the model learnt from the vectors of {}, and those of {} are not the same",
-         described(embedder_), described(*embedder));
+         embedder_.name().empty() ? "a function" : embedder_.name(),
+         embedder->name().empty() ? "this function" : embedder->name());
   }
   embedder_ = *embedder;
 }

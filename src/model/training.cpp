@@ -83,7 +83,10 @@ Parts describe_training(const Dataset& training) {
 
 void require_two_categories(const Dataset& training) {
   const Labels& labels = training.labels;
-  training.require_labels();
+  if (labels.categories.empty())
+    fail("there are no labelled training documents; label some, or list the categories' names");
+  if (labels.categories.size() == 1 && labels.rows() == 0)
+    fail("only '{}' is listed; a classifier needs two categories or more", labels.categories[0]);
   if (labels.categories.size() == 1 && labels.single()) {
     fail("every training document is labelled '{}'; a classifier needs two categories or more",
          labels.categories[0]);

@@ -152,7 +152,7 @@ Tuned choose_recipe(const Recipe& recipe, const TuneOptions& options,
     throw OptionError("tune", "is for the default learner alone");
   if (recipe.features || !recipe.extra_features.empty() || !recipe.matrix.empty())
     throw OptionError("tune", "chooses the features itself, so it takes no feature set or view");
-  require_two_categories(*training);
+  require_two_categories(*recipe.categories.added_to(training));
   const Corpus& corpus = training->corpus(catalog.analysis(recipe.analysis));
   std::vector<Change> changes = changes_for(recipe, start, corpus, !training->labels.single());
   changes.resize(std::min(changes.size(), options.budget.value_or(16) - 1));

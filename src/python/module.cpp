@@ -84,16 +84,12 @@ nb::object array_of(Scores scores) {
 nb::bytes bytes_of(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-/// The callable takes a list of strings, and returns a contiguous float32 array. The result may be
-/// called, copied and destroyed without the GIL.
+/// The callable takes a list of strings, and returns a contiguous float32 array. Python's Model
+/// keeps it alive, because the garbage collector could not see a reference that was held here.
 Embedder::Function function_of(nb::handle callable) {
-  const std::shared_ptr<nb::object> kept(new nb::object(nb::borrow(callable)), [](nb::object* own) {
+  return [callable](std::span<const std::string> texts) {
     const nb::gil_scoped_acquire acquired;
-    delete own;
-  });
-  return [kept](std::span<const std::string> texts) {
-    const nb::gil_scoped_acquire acquired;
-    const nb::object result = (*kept)(std::vector(texts.begin(), texts.end()));
+    const nb::object result = callable(std::vector(texts.begin(), texts.end()));
     const auto array = nb::cast<nb::ndarray<const float, nb::ndim<2>, nb::c_contig>>(result);
     Grid<float> vectors(array.shape(0), array.shape(1));
     std::copy_n(array.data(), array.size(), vectors.cells().begin());

@@ -46,7 +46,8 @@ class FitAggregate : public Aggregate {
     std::vector<Text> texts;
     texts.reserve(texts_.size());
     for (const std::string& text : texts_) texts.push_back({"", text});
-    if (texts.empty()) return {};
+    if (texts.empty() && (!options_ || options_->second.recipe.categories.descriptions.empty()))
+      return {};
     FitOptions options = options_.value().second;
     adopt_language(options.analysis, texts);
     // As in `ingest`, the letter case of labels does not count.

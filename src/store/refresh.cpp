@@ -14,6 +14,7 @@
 #include "store/slices.h"
 #include "store/splits.h"
 #include "store/stem_table.h"
+#include "store/unlabelled_inputs.h"
 
 namespace fstore {
 
@@ -98,6 +99,7 @@ void refresh(Connection& db) {
     splits.emplace(edited.text(0));
   splits_changed(db, splits);
   mark_users_of_views_stale(db);
+  mark_users_of_unlabelled_stale(db);
   delete_groups_of_deleted_documents(db);
   db.run("DELETE FROM edits");
   refresh_slices(db);

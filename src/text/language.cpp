@@ -54,6 +54,11 @@ bool leaves_language_open(const AnalysisOptions& options) {
          options.tokens != Tokens::chars && options.stopwords != "english";
 }
 
+bool is_other_language(std::span<const Text> texts) {
+  const std::string language = plain_language(language_sample(texts));
+  return !language.empty() && language != "english";
+}
+
 bool adopt_language(AnalysisOptions& options, std::span<const Text> texts) {
   if (!leaves_language_open(options)) return false;
   const std::string language = plain_language(language_sample(texts));

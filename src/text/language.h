@@ -11,6 +11,9 @@ namespace fstore {
 /// sample of the texts.
 bool adopt_language(AnalysisOptions& options, std::span<const Text> texts);
 
+/// Whether the texts are plainly in some language other than English.
+bool is_other_language(std::span<const Text> texts);
+
 /// Whether `adopt_language` may change the options. The Porter stemmer and the English stop list
 /// both imply English.
 bool leaves_language_open(const AnalysisOptions& options);

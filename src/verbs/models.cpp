@@ -92,7 +92,7 @@ void run_train(Invocation& call, const TrainOptions& options) {
   TrainOptions asked = options;
   asked.download = true;
   const TrainResult result = train(call.store, asked);
-  if (call.for_reading) suggest_encoder(options.recipe, *result.model);
+  if (call.for_reading) suggest_encoder(call.store, options.recipe, *result.model);
   send_figures(call, options.name, result.evaluation, call.for_reading);
 }
 

@@ -114,6 +114,48 @@ TEST_CASE("nothing of the test split reaches a model, even as an unlabelled copy
   here.ok("fstore train s.db --encoder tiny");
   CHECK((here.model_bytes() != bytes));
   CHECK(contains(here.ok("fstore remove s.db new").err, "learnt from what was removed"));
+  CHECK(here.rows("retrain s.db").size() == 1);
+
+  // The model has seen this text, which now joins the test split.
+  here.plain(
+      "UPDATE documents SET split = 'test' WHERE key = 'k399';"
+      "INSERT INTO labels SELECT id, 'first' FROM documents WHERE key = 'k399'");
+  CHECK(here.rows("retrain s.db").size() == 1);
+}
+
+TEST_CASE("train names what its test split cannot show, and counts copies once") {
+  const Workspace here;
+  const auto train = [&](int copies) {
+    std::string csv = "split,text,label\ntrain,rare thing,rare\n";
+    for (int i = 0; i < 40 * copies; ++i) {
+      csv += fmt::format("{},{} w{},{}\n", i % 40 < 20 ? "train" : "test",
+                         i % 2 == 0 ? "cat" : "dog", i % 40, i % 2 == 0 ? "a" : "b");
+    }
+    here.write("s.csv", csv);
+    return here.ok("rm -f s.db && fstore ingest s.db s.csv >&2 && fstore train s.db --json");
+  };
+  const Outcome once = train(1);
+  CHECK(contains(once.err, "documents to test on: rare"));
+  const JsonRow repeated = train(5).rows().at(0);
+  CHECK(repeated.at("documents").number == 100);
+  CHECK(repeated.at("micro_f1_low").number ==
+        doctest::Approx(once.rows().at(0).at("micro_f1_low").number));
+}
+
+TEST_CASE("a store with no labels takes its first ones from a file") {
+  const Workspace here;
+  const std::string sample = shell_word(source_path("tools/sample/support.csv"));
+  here.ok("fstore ingest s.db --label none " + sample);
+  here.ok("fstore ingest s.db --update --label label " + sample);
+  CHECK(here.plain_sql("s.db", "SELECT count(*) FROM labels") == "240");
+}
+
+TEST_CASE("with few labels, train suggests an encoder for the texts' language") {
+  const Workspace here;
+  ingest_sample(here);
+  CHECK(contains(here.ok("fstore train s.db").err, "--encoder english"));
+  here.plain_sql("s.db", "UPDATE documents SET text = 'พัสดุของฉันยังมาไม่ถึง ' || id");
+  CHECK(contains(here.ok("fstore train s.db").err, "--encoder multilingual"));
 }
 
 TEST_CASE("a view gives vectors of any length as blobs or JSON, and useless ones get no weight") {
@@ -146,6 +188,8 @@ TEST_CASE("a view gives vectors of any length as blobs or JSON, and useless ones
     CHECK_MESSAGE(contains(error, cause), error);
   }
   CHECK(contains(here.ok("fstore predict s.db --split test --where 'id > 9'").err, "older"));
+  here.plain_sql("s.db", "DROP TABLE telling");
+  CHECK(here.run("fstore eval s.db").status == 1);
 }
 
 TEST_CASE("a file of categories means the same however it is saved") {
@@ -164,6 +208,10 @@ TEST_CASE("a file of categories means the same however it is saved") {
   CHECK(options("c.csv", "category;description\nBilling;money, fees\npraise;thanks, bravo\n") ==
         expected);
   CHECK(options("d.tsv", "Billing\tmoney, fees\npraise\tthanks, bravo\n") == expected);
+  CHECK(
+      options("g.csv", "id,Topic,What it covers\n1,Billing,money, fees\n2,praise,thanks, bravo") ==
+      expected);
+  CHECK(options("h.md", "# Ours\n- Billing：money, fees\n- praise：thanks, bravo") == expected);
   CHECK(options("e.json", expected) == expected);
 
   // Billing is the label billing, and praise is learnt from its description.
@@ -174,6 +222,9 @@ TEST_CASE("a file of categories means the same however it is saved") {
 
   CHECK(options("f.txt", "Food, drink\nsport\ntravel\n") ==
         R"({"Food, drink":"","sport":"","travel":""})");
+  CHECK(options("i.txt", "art, sport, travel\n") == R"({"art":"","sport":"","travel":""})");
+  here.write("latin.txt", "caf\xE9\ntea\n");
+  CHECK(contains(here.refusal("train s.db --categories latin.txt"), "as UTF-8"));
   here.write("empty.txt", "\n");
   CHECK(contains(here.refusal("train s.db --categories empty.txt"), "one to a line"));
   CHECK(contains(here.refusal("train s.db --categories '[7]'"), "give a description"));
@@ -191,8 +242,16 @@ TEST_CASE("with no label at all, names give a first model of unknown accuracy" *
                            "SELECT avg(fs_predict('default', text) = meta ->> 'label') FROM "
                            "documents")) > 0.8);
   here.ok("fstore verify s.db && fstore audit s.db --kind next && fstore report s.db -o r.html");
-  for (const char* part : {"<strong>unknown</strong>", "probabilities are rough", "only a name"})
+  for (const char* part : {"<strong>unknown</strong>", "probabilities are rough", "example yet"})
     CHECK_MESSAGE(contains(read_file(here.path("r.html")), part), part);
+
+  here.plain_sql(
+      "s.db",
+      "UPDATE documents SET split = 'test' WHERE id < 60;"
+      "INSERT INTO labels SELECT id, upper(meta ->> 'label') FROM documents WHERE id < 60");
+  CHECK(
+      here.rows("train s.db --encoder english --categories names.txt").at(0).at("accuracy").number >
+      0.8);
 }
 
 TEST_CASE("only train's own option may download an encoder") {

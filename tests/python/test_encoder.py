@@ -54,8 +54,8 @@ def test_a_function_gives_the_vectors(texts, labels):
         fstore.load_model(data).predict("a text")
     with pytest.raises(fstore.InputError, match="not the same"):
         fstore.load_model(data, encoder="all-MiniLM-L6-v2")
-    with pytest.raises(fstore.InputError, match="512 numbers"):
-        fstore.load_model(data, encoder=lambda texts: np.ones((len(texts), 3))).predict("a text")
+    with pytest.raises(fstore.InputError, match="not the same"):
+        fstore.load_model(data, encoder=lambda texts: np.ones((len(texts), 512)))
 
 
 @pytest.mark.parametrize(

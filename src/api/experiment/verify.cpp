@@ -6,7 +6,6 @@
 #include "api/experiment/steps.h"
 #include "api/experiment/stored.h"
 #include "api/experiment/verify.h"
-#include "api/train.h"
 #include "base/monitor.h"
 #include "base/strings.h"
 #include "base/version.h"
@@ -15,6 +14,7 @@
 #include "store/refresh.h"
 #include "store/runs.h"
 #include "store/slices.h"
+#include "store/unlabelled_inputs.h"
 #include "store/upgrade.h"
 
 namespace fstore {
@@ -105,7 +105,7 @@ std::vector<Claim> examine_experiments(Store& store) {
 std::string unlabelled_digest(Connection& db, const Key& key) {
   const std::optional<Run> run = find_run(db, key.first, key.second);
   for (const RunInput& input : run ? inputs_of(db, *run) : std::vector<RunInput>()) {
-    if (input.kind == unlabelled_input) return input.name;
+    if (input.kind == unlabelled_input_kind) return input.name;
   }
   return "";
 }

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from fstore._declared import ClassifierParameters
 from fstore._errors import InputError
-from fstore._model import Model, checked_embed
+from fstore._model import CheckedEmbed, Model
 from fstore._options import as_options
 from fstore._targets import name_of, read_targets
 from fstore._texts import Texts, documents_of
@@ -53,7 +53,7 @@ class TextClassifier(ClassifierParameters, ClassifierMixin, BaseEstimator):
         documents = documents_of(X)
         targets, labels = read_targets(y)
         parameters = {name: getattr(self, name) for name in self._option_names}
-        function = parameters.pop("encoder") if callable(self.encoder) else None
+        function = CheckedEmbed(parameters.pop("encoder")) if callable(self.encoder) else None
         listed = self._listed_categories()
         parameters["categories"] = {name_of(label): text for label, text in listed.items()} or None
         with self._watcher() as watcher:
@@ -62,7 +62,7 @@ class TextClassifier(ClassifierParameters, ClassifierMixin, BaseEstimator):
                 labels,
                 documents_of(unlabelled),
                 as_options(parameters),
-                function and checked_embed(function),
+                function,
                 watcher,
             )
         self.model_ = Model(native, function)

@@ -50,7 +50,7 @@ class Model:
 
     def __init__(self, native: core.Model, encoder: Path | Embed | None = None) -> None:
         self._native = native
-        self._encoder = encoder
+        self._encoder = encoder  # the native model only borrows a function
         self.categories = native.categories()
         self.thresholds = native.thresholds()
 
@@ -138,18 +138,19 @@ class Model:
         return frame_of(core.cause_columns, self._native.explain(document, category, limit))
 
 
-def checked_embed(function: Embed) -> Embed:
-    """The same function, with its result as the array that the library takes."""
+class CheckedEmbed:
+    """A user's function, with its result as the array that the library takes."""
 
-    def embed(texts: list[str]) -> Any:
+    def __init__(self, function: Embed) -> None:
+        self.function = function
+
+    def __call__(self, texts: list[str]) -> Any:
         import numpy as np
 
-        vectors = np.ascontiguousarray(function(texts), dtype=np.float32)
+        vectors = np.ascontiguousarray(self.function(texts), dtype=np.float32)
         if vectors.ndim != 2:
             raise InputError(f"encoder: expected a row for each text, found shape {vectors.shape}")
         return vectors
-
-    return embed
 
 
 def load_model(
@@ -170,10 +171,10 @@ def load_model(
     """
     given: str | Embed | None = None
     if encoder is not None:
-        given = checked_embed(encoder) if callable(encoder) else os.fsdecode(encoder)
+        given = CheckedEmbed(encoder) if callable(encoder) else os.fsdecode(encoder)
     with Watcher(None, None) as watcher:
         if not isinstance(source, bytes | bytearray | memoryview):
             answer = ask(os.fsdecode(source), "model", [name or "default"], {}, watcher)
             answer.report_notes()
             source = answer.output
-        return Model(core.Model.load(bytes(source), given, watcher), encoder)
+        return Model(core.Model.load(bytes(source), given, watcher), given)

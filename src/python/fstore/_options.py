@@ -4,8 +4,12 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 
+from fstore._errors import InputError
+
 
 def as_text(value: object) -> str:
+    if callable(value):
+        raise InputError("a store takes no function; put its vectors in a table, and pass vectors=")
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
