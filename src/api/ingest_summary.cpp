@@ -69,7 +69,7 @@ void Summariser::add(const Record& record) {
 
 IngestSummary Summariser::finish() {
   IngestSummary summary{columns_};
-  CategoryNames now(db_);
+  CategoryNames now(db_, true);
   std::map<std::string_view, std::size_t> counts;
   // A skipped row may name a category that the store does not have.
   CategoryNames spellings(db_);

@@ -14,7 +14,8 @@ class CategoryNames : public CategorySpellings {
   using CategorySpellings::CategorySpellings;
 
   /// Starts with the stored labels, skipping documents whose label edits await a refresh.
-  explicit CategoryNames(Connection& db);
+  /// Labels that were edited since the last refresh count only if `with_edited` is set.
+  explicit CategoryNames(Connection& db, bool with_edited = false);
 };
 
 }  // namespace fstore

@@ -154,7 +154,9 @@ TEST_CASE("with few labels, train suggests an encoder for the texts' language") 
   const Workspace here;
   ingest_sample(here);
   CHECK(contains(here.ok("fstore train s.db").err, "--encoder english"));
-  here.plain_sql("s.db", "UPDATE documents SET text = 'พัสดุของฉันยังมาไม่ถึง ' || id");
+  here.plain_sql(
+      "s.db",
+      "UPDATE documents SET text = char(3585 + id % 41, 3634, 3585 + id % 43, 3585 + id % 37)");
   CHECK(contains(here.ok("fstore train s.db").err, "--encoder multilingual"));
 }
 
