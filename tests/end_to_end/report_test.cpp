@@ -330,6 +330,19 @@ TEST_CASE("the report shows the latest drift check, and the earlier ones") {
   CHECK_FALSE(contains(report_of(here), "New texts have drifted"));
 }
 
+TEST_CASE("the report says whether more labels are worth getting, for the curve's own model") {
+  const SyntheticStore here({.documents = 300, .categories = 20});
+  here.ok("fstore train s.db && fstore train s.db --name other --learner bayes");
+  const std::vector<JsonRow> curve = here.rows("curve s.db --points 2 --repeats 1");
+  REQUIRE(curve.at(1).at("trend").text == "rising");
+  const std::string words = words_in(report_of(here, "--sections learning"));
+  CHECK(contains(words, "More labels are worth getting"));
+  CHECK(
+      contains(words, fmt::format("to 225 training texts took micro-F1 from {:.3f} to {:.3f}",
+                                  curve[0].at("micro_f1").number, curve[1].at("micro_f1").number)));
+  CHECK_FALSE(contains(report_of(here, "--model other --sections learning"), "More labels"));
+}
+
 TEST_CASE("the report leaves the store as it was, and is never written over it") {
   const Workspace here;
   ingest_sample(here);

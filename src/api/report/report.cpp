@@ -30,6 +30,7 @@ constexpr Choice<Section> all_sections[] = {
     {"trends",
      {"Trends", report::trends_section, "labelled documents with at least two different dates"}},
     {"drift", {"Drift", report::drift_section, "a check of the model by fstore drift"}},
+    {"learning", {"More labels", report::learning_section, "the result of fstore curve"}},
     {"models", {"Models", report::models_section, "a model that has been scored"}},
     {"audit", {"Audit", report::audit_section, "the findings of fstore audit"}},
     {"experiments", {"Experiments", report::experiments_section, "the results of fstore run"}},

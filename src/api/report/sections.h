@@ -14,6 +14,7 @@ json mistakes_section(const Subject& subject);
 json slices_section(const Subject& subject);
 json trends_section(const Subject& subject);
 json drift_section(const Subject& subject);
+json learning_section(const Subject& subject);
 json models_section(const Subject& subject);
 json audit_section(const Subject& subject);
 json experiments_section(const Subject& subject);

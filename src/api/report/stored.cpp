@@ -35,6 +35,30 @@ json drift_section(const Subject& subject) {
   return data;
 }
 
+json learning_section(const Subject& subject) {
+  const json rows = subject.rows_of("learning_curve");
+  if (rows.size() < 2) return {};
+  json points = json::array();
+  for (const json& row : rows) {
+    points.push_back({row["documents"], row["micro_f1"], "Micro-F1"});
+    points.push_back({row["documents"], row["macro_f1"], "Macro-F1"});
+  }
+  const json& last = rows.back();
+  return {{"rows", rows},
+          {"half", rows[rows.size() - 2]},
+          {"whole", last},
+          {"rising", last["trend"] == "rising"},
+          {"flat", last["trend"] == "flat"},
+          {"unclear", last["trend"] == "unclear"},
+          {"chart",
+           {{"kind", "line"},
+            {"x", "Training texts"},
+            {"y", "F1"},
+            {"x_from_zero", true},
+            {"points", points}}},
+          {"terms", {"precision", "recall", "f1", "micro-f1", "macro-f1"}}};
+}
+
 json experiments_section(const Subject& subject) {
   const json experiments = subject.rows_of("experiments");
   return experiments.empty() ? json() : json{{"experiments", experiments}};
