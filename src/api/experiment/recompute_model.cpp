@@ -39,8 +39,9 @@ constexpr Aspect model_aspects[] = {
     {"fold_metrics", "SELECT * FROM fold_metrics WHERE model = ? ORDER BY split, repeat, fold", 4},
     {"fold_summary", "SELECT * FROM fold_summary WHERE model = ? ORDER BY split, metric", 5},
     {"fold_predictions",
-     "SELECT * FROM fold_predictions WHERE model = ? ORDER BY split, repeat, document_id", 5,
-     tolerance::weight}};
+     "SELECT * FROM fold_predictions WHERE model = ? AND (split, document_id) IN temp.predicted "
+     "ORDER BY split, repeat, document_id",
+     5, tolerance::weight}};
 
 /// Repeats the evaluations that `eval` added, on a split or by cross-validation, after `train`.
 void evaluate_again(Store& store, const std::string& name, const StringMap& bases,
@@ -158,6 +159,12 @@ Differences recompute_model(Store& store, const Run& run, const StringMap& optio
   const std::int64_t id = id_of(db, model_kind, name);
   respell_run(db, model_kind, run, parse_options<ModelRun>(run.options).options());
   mark_evaluations(db, name, false);  // let the digests decide what is stale
+  // Editing a text deletes its predictions, so only those that are still stored are compared.
+  db.run("CREATE TEMP TABLE IF NOT EXISTS predicted (split, document_id)");
+  db.run("DELETE FROM temp.predicted");
+  db.run(
+      "INSERT INTO temp.predicted SELECT split, document_id FROM fold_predictions WHERE model = ?",
+      name);
   const Snapshot stored(db, model_aspects, name);
   const Predictions predictions = load_predictions(db, id);
   std::shared_ptr<Model> weights;
