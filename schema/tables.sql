@@ -50,7 +50,8 @@ CREATE TABLE edits (
   document_id INTEGER NOT NULL,
   changed     TEXT NOT NULL CHECK (changed IN ('text', 'split', 'labels', 'meta')),
   old_split   TEXT,
-  token       INTEGER NOT NULL DEFAULT (random()) -- tells this edit from a rolled-back one
+  token       INTEGER NOT NULL DEFAULT (random()), -- tells this edit from a rolled-back one
+  old_copy_hash INTEGER -- of a text that was deleted or rewritten, if it is known
 );
 
 CREATE INDEX edits_by_document ON edits (document_id, changed);
@@ -58,7 +59,8 @@ CREATE INDEX edits_by_document ON edits (document_id, changed);
 CREATE TABLE conflicts (
   -- The documents that conflict with the latest INSERT. They become edits only if it succeeds.
   document_id INTEGER NOT NULL,
-  old_split   TEXT
+  old_split   TEXT,
+  old_copy_hash INTEGER
 );
 
 CREATE TABLE revision (

@@ -3,18 +3,20 @@
 CREATE TRIGGER fstore_document_replacing BEFORE INSERT ON documents BEGIN
   -- INSERT OR REPLACE deletes the old row without firing a delete trigger.
   DELETE FROM conflicts;
-  INSERT INTO conflicts SELECT id, split FROM documents WHERE key = NEW.key OR id = NEW.id;
+  INSERT INTO conflicts SELECT id, split, copy_hash FROM documents WHERE key = NEW.key OR id = NEW.id;
 END;
 
 CREATE TRIGGER fstore_document_displacing BEFORE UPDATE OF id, key ON documents BEGIN
   -- UPDATE OR REPLACE also deletes the conflicting row without firing a delete trigger.
-  INSERT INTO edits (document_id, changed, old_split)
-  SELECT id, 'text', split FROM documents WHERE (key = NEW.key OR id = NEW.id) AND id <> OLD.id;
+  INSERT INTO edits (document_id, changed, old_split, old_copy_hash)
+  SELECT id, 'text', split, copy_hash FROM documents
+  WHERE (key = NEW.key OR id = NEW.id) AND id <> OLD.id;
 END;
 
 CREATE TRIGGER fstore_document_inserted AFTER INSERT ON documents BEGIN
-  INSERT INTO edits (document_id, changed, old_split)
-  SELECT document_id, 'text', old_split FROM conflicts UNION ALL SELECT NEW.id, 'text', NULL;
+  INSERT INTO edits (document_id, changed, old_split, old_copy_hash)
+  SELECT document_id, 'text', old_split, old_copy_hash FROM conflicts
+  UNION ALL SELECT NEW.id, 'text', NULL, NULL;
   DELETE FROM conflicts;
 END;
 
@@ -22,10 +24,11 @@ CREATE TRIGGER fstore_document_updated AFTER UPDATE ON documents BEGIN
   -- With foreign keys off, a document that this update replaced has left its labels behind.
   DELETE FROM labels WHERE NEW.id <> OLD.id AND document_id = NEW.id AND 'text' = (
     SELECT changed FROM edits WHERE document_id = NEW.id ORDER BY rowid DESC LIMIT 1);
+  INSERT INTO edits (document_id, changed, old_split, old_copy_hash)
+  SELECT OLD.id, 'text', OLD.split, OLD.copy_hash
+  WHERE NEW.id <> OLD.id OR NEW.title IS NOT OLD.title OR NEW.text IS NOT OLD.text;
   INSERT INTO edits (document_id, changed, old_split)
-  SELECT OLD.id, 'text', OLD.split
-  WHERE NEW.id <> OLD.id OR NEW.title IS NOT OLD.title OR NEW.text IS NOT OLD.text
-  UNION ALL SELECT NEW.id, 'text', NULL WHERE NEW.id <> OLD.id
+  SELECT NEW.id, 'text', NULL WHERE NEW.id <> OLD.id
   UNION ALL SELECT NEW.id, 'split', OLD.split WHERE NEW.split IS NOT OLD.split
   UNION ALL SELECT NEW.id, 'labels', NULL WHERE NEW.no_category IS NOT OLD.no_category
   UNION ALL SELECT NEW.id, 'meta', NULL WHERE NEW.meta IS NOT OLD.meta
@@ -36,7 +39,8 @@ CREATE TRIGGER fstore_document_updated AFTER UPDATE ON documents BEGIN
 END;
 
 CREATE TRIGGER fstore_document_deleted AFTER DELETE ON documents BEGIN
-  INSERT INTO edits (document_id, changed, old_split) VALUES (OLD.id, 'text', OLD.split);
+  INSERT INTO edits (document_id, changed, old_split, old_copy_hash)
+  VALUES (OLD.id, 'text', OLD.split, OLD.copy_hash);
   -- Most SQLite clients leave foreign keys off, so ON DELETE CASCADE is not enough.
   DELETE FROM labels WHERE document_id = OLD.id;
 END;
@@ -100,16 +104,12 @@ CREATE TRIGGER fstore_embedded_text_changed AFTER INSERT ON edits WHEN NEW.chang
   DELETE FROM document_vectors WHERE document_id = NEW.document_id;
 END;
 
-CREATE TRIGGER fstore_grouped_text_deleted AFTER DELETE ON documents BEGIN
+CREATE TRIGGER fstore_grouped_text_changed AFTER INSERT ON edits WHEN NEW.changed = 'text' BEGIN
   -- A group's phrases may come from any of its texts, so the whole group goes.
   DELETE FROM drift_run_groups
-  WHERE id IN (SELECT group_id FROM drift_run_texts WHERE copy_hash = OLD.copy_hash);
-END;
-
-CREATE TRIGGER fstore_grouped_text_changed AFTER UPDATE OF title, text ON documents
-WHEN NEW.title IS NOT OLD.title OR NEW.text IS NOT OLD.text BEGIN
-  DELETE FROM drift_run_groups
-  WHERE id IN (SELECT group_id FROM drift_run_texts WHERE copy_hash = OLD.copy_hash);
+  WHERE id IN (SELECT group_id FROM drift_run_texts WHERE copy_hash = NEW.old_copy_hash);
+  -- A lost text whose hash is unknown may be in any group.
+  DELETE FROM drift_run_groups WHERE NEW.old_split IS NOT NULL AND NEW.old_copy_hash IS NULL;
 END;
 
 CREATE TRIGGER fstore_drift_group_deleted AFTER DELETE ON drift_run_groups BEGIN

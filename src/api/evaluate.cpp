@@ -13,7 +13,6 @@
 #include "store/predictions.h"
 #include "store/slice_evaluations.h"
 #include "store/slices.h"
-#include "store/sql_text.h"
 
 namespace fstore {
 
@@ -121,20 +120,24 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
   return evaluation;
 }
 
+LabelErrors label_errors(const Evaluation& evaluation, std::size_t row) {
+  LabelErrors errors;
+  const auto assigned = evaluation.assigned[row];
+  for (const std::uint32_t label : evaluation.truth.of_row[row]) {
+    if (std::ranges::count(assigned, label) == 0) errors.missed.push_back(label);
+  }
+  for (const std::uint32_t label : assigned) {
+    if (!evaluation.truth.has(row, label)) errors.wrong.push_back(label);
+  }
+  return errors;
+}
+
 std::vector<Confusion> confusions_of(const Evaluation& evaluation) {
   const Labels& truth = evaluation.truth;
   const std::uint32_t none = truth.categories.size();
   std::map<std::pair<std::uint32_t, std::uint32_t>, Indices> rows_of;
   for (std::size_t row = 0; row < truth.rows(); ++row) {
-    const auto assigned = evaluation.assigned[row];
-    Indices missed;
-    Indices wrong;
-    for (const std::uint32_t label : truth.of_row[row]) {
-      if (std::ranges::count(assigned, label) == 0) missed.push_back(label);
-    }
-    for (const std::uint32_t label : assigned) {
-      if (!truth.has(row, label)) wrong.push_back(label);
-    }
+    auto [missed, wrong] = label_errors(evaluation, row);
     if (missed.empty() != wrong.empty()) (missed.empty() ? missed : wrong).push_back(none);
     for (const std::uint32_t category : missed) {
       for (const std::uint32_t predicted : wrong) rows_of[{category, predicted}].push_back(row);
@@ -229,12 +232,12 @@ Evaluation evaluate_split(Store& store, const Model& model, Assign assign,
 Slice common_slice(Connection& db, const std::string& a, const std::string& b) {
   const Slice of_a = slice_of(db, model_kind, model_named(db, a));
   const Slice of_b = slice_of(db, model_kind, model_named(db, b));
-  if (!is_same_sql(of_a.target.value_or(""), of_b.target.value_or(""))) {
+  if (!of_a.has_same_target(of_b)) {
     fail("'{}' predicts {} and '{}' predicts {}; compare models that have the same --target", a,
          of_a.target.value_or("the labels"), b, of_b.target.value_or("the labels"));
   }
   Slice common = of_a.or_else(of_b);
-  if (of_a.where == of_b.where) return common;
+  if (of_a.has_same_where(of_b)) return common;
   if (of_a.where && of_b.where)
     common.where = fmt::format("(\n{}\n) AND (\n{}\n)", *of_a.where, *of_b.where);
   note(

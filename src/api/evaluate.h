@@ -26,6 +26,14 @@ struct EvaluateOptions {
 /// possible. Returns the stored metrics if the model has no weights or was fitted on every split.
 Evaluation evaluate(Store& store, EvaluateOptions options = {});
 
+/// The labels that a document should have been given, and those that it should not have been.
+struct LabelErrors {
+  Indices missed;
+  Indices wrong;  // best first
+};
+
+LabelErrors label_errors(const Evaluation& evaluation, std::size_t row);
+
 /// How often `predicted` was assigned instead of `category`. Either may be absent.
 struct Confusion {
   std::optional<std::string> category;

@@ -214,8 +214,8 @@ IngestResult ingest(Store& store, const std::vector<std::string>& paths,
       record_texts_digest(db, recorded_texts_digest(db) + outcome.text_hashes);
     }
   }
-  if (!has_edits(db)) refresh_slices(db);  // which `refresh` does only after edits
   refresh(db);
+  refresh_slices(db, ChangedDocuments{outcome.added});  // which `edits` does not list
   report(store, outcome);
   return {std::move(outcome), CategoryNames(db).size(), std::move(summary)};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "store/dates.h"
 #include "store/file_columns.h"
 #include "store/slices.h"
 #include "text/unicode.h"
@@ -11,50 +12,36 @@ namespace fstore {
 
 namespace {
 
-bool is_date_in_some_order(std::string_view cell) {
-  return parse_date(cell, DateOrder::day_first) || parse_date(cell, DateOrder::month_first);
-}
+using Days = std::vector<std::optional<std::chrono::sys_days>>;
 
-std::string date_column_for(Connection& db, const TrendOptions& options) {
-  if (options.column) return file_column_named(db, *options.column);
-  const std::vector<std::string> columns = date_columns(db);
-  for (const std::string& column : columns) {
-    if (columns.size() == 1 || fold_case(column) == "date") return column;
-  }
-  if (columns.empty()) fail("no column holds dates such as 2025-01-31; name one with --column");
-  fail("several columns hold dates: {}; choose one with --column", some_of(columns));
-}
-
-/// The name of each document's period, which is empty if it has no date.
-std::vector<std::string> periods_of(Connection& db, const Dataset& documents,
-                                    const std::string& column, const TrendOptions& options) {
-  const DateOrder order = options.order ? *options.order : order_of_dates(db, column);
+Days days_of(Connection& db, const Dataset& documents, const std::string& column,
+             std::optional<DateOrder> order) {
+  DateReader reader(db, column, order);
   Statement cell = db.query(fmt::format("SELECT {} FROM documents WHERE id = ?",
                                         file_column_sql("documents.meta", column)));
-  std::vector<std::string> periods;
-  periods.reserve(documents.rows());
+  Days days;
+  days.reserve(documents.rows());
+  std::size_t undated = 0;
   std::string unread;
   for (const std::int64_t id : documents.ids) {
     cell.with(id).next();
-    const auto day = parse_date(cell.text(0), order);
-    periods.push_back(day ? period_name(options.by, *day) : "");
-    if (day) continue;
-    if (order == DateOrder::unknown && is_date_in_some_order(cell.text(0))) {
+    if (days.emplace_back(reader.read(cell.text(0)))) continue;
+    if (reader.is_in_doubt(cell.text(0))) {
       fail(
           "the column '{}' does not show whether '{}' has its day or its month first; pass "
           "--order day-first or --order month-first",
           column, cell.text(0));
     }
+    ++undated;
     if (unread.empty()) unread = cell.text(0);
   }
-  const std::size_t undated = std::ranges::count(periods, "");
   const std::string example = unread.empty() ? "" : fmt::format(", such as '{:.40}'", unread);
-  if (undated == periods.size())
+  if (undated == days.size())
     fail("expected dates like 2025-01-31 in the column '{}', found none{}", column,
          unread.empty() ? "" : fmt::format(" but '{:.40}' and the like", unread));
   if (undated != 0)
     note("left out {} with no date in '{}'{}", counted(undated, "document"), column, example);
-  return periods;
+  return days;
 }
 
 /// For each term, the rows of the documents that hold it.
@@ -87,6 +74,14 @@ OptionList TrendOptions::options() {
          slice.options();
 }
 
+std::string usual_date_column(const std::vector<std::string>& columns) {
+  for (const std::string& column : columns) {
+    if (columns.size() == 1 || fold_case(column) == "date") return column;
+  }
+  if (columns.empty()) fail("no column holds dates such as 2025-01-31; name one with --column");
+  fail("several columns hold dates: {}; choose one with --column", some_of(columns));
+}
+
 std::vector<std::string> date_columns(Connection& db) {
   std::vector<std::string> columns;
   for (const std::string& name : file_columns(db)) {
@@ -98,7 +93,7 @@ std::vector<std::string> date_columns(Connection& db) {
     const bool is_named_so = folded.find("date") != npos || folded.find("time") != npos ||
                              folded.find("created") != npos;
     const std::size_t dates = std::ranges::count_if(sample, [&](const std::string& cell) {
-      return is_date_in_some_order(cell) && (is_named_so || !number_in<double>(cell));
+      return is_date(cell) && (is_named_so || !number_in<double>(cell));
     });
     if (2 * dates > sample.size()) columns.push_back(name);
   }
@@ -107,7 +102,9 @@ std::vector<std::string> date_columns(Connection& db) {
 
 Trend trend(Store& store, const std::vector<std::string>& terms, const TrendOptions& options) {
   Connection& db = store.db();
-  Trend result{date_column_for(db, options), terms};
+  const std::string column =
+      options.column ? file_column_named(db, *options.column) : usual_date_column(date_columns(db));
+  Trend result{column, terms};
   const InSlice scope(store, options.slice);
   scope.note_missing_values();
   const std::shared_ptr<Dataset> documents = terms.empty() || options.slice.target
@@ -115,24 +112,43 @@ Trend trend(Store& store, const std::vector<std::string>& terms, const TrendOpti
                                                  : store.session().all_documents();
   if (terms.empty()) result.series = documents->labels.categories;
   if (result.series.empty()) fail("no document has a label; name a term, or pass --target COLUMN");
-  const std::vector<std::string> periods = periods_of(db, *documents, result.column, options);
+  const Days days = days_of(db, *documents, column, options.order);
   const std::vector<Indices> members =
       terms.empty() ? documents->labels.members() : rows_with_terms(db, *documents, terms);
 
-  std::map<std::string_view, Trend::Point> points;
-  for (const std::string& period : periods) {
-    Trend::Point& point = points[period];
-    if (point.documents++ == 0) point = {period, 1, std::vector<std::int64_t>(members.size())};
+  std::map<std::chrono::sys_days, Trend::Point> points;
+  for (std::size_t row = 0; row < days.size(); ++row) {
+    const auto& day = days[row];
+    if (!day) {
+      ++result.undated;
+      continue;
+    }
+    Trend::Point& point = points[*day];
+    point.start = *day;
+    point.counts.resize(members.size());
+    point.ids.push_back(documents->ids[row]);
+    ++point.documents;
   }
   for (std::size_t series = 0; series < members.size(); ++series) {
-    for (const std::uint32_t row : members[series]) ++points[periods[row]].counts[series];
-  }
-  for (auto& [period, point] : points) {
-    if (period.empty()) {
-      result.undated = point.documents;
-    } else {
-      result.points.push_back(std::move(point));
+    for (const std::uint32_t row : members[series]) {
+      if (const auto& day = days[row]) ++points[*day].counts[series];
     }
+  }
+  for (auto& of_day : points) result.points.push_back(std::move(of_day.second));
+  return by_period(result, options.by);
+}
+
+Trend by_period(const Trend& daily, Period period) {
+  Trend result{daily.column, daily.series, {}, daily.undated};
+  for (const Trend::Point& day : daily.points) {
+    const std::chrono::sys_days start = start_of(period, day.start);
+    if (result.points.empty() || result.points.back().start != start)
+      result.points.push_back(
+          {start, period_name(period, start), 0, {}, std::vector<std::int64_t>(day.counts.size())});
+    Trend::Point& point = result.points.back();
+    point.documents += day.documents;
+    point.ids.insert(point.ids.end(), day.ids.begin(), day.ids.end());
+    std::ranges::transform(point.counts, day.counts, point.counts.begin(), std::plus());
   }
   return result;
 }

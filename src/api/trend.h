@@ -1,15 +1,15 @@
 #pragma once
 
-#include "store/dates.h"
 #include "store/slice.h"
 #include "store/store.h"
+#include "text/dates.h"
 
 namespace fstore {
 
 struct TrendOptions {
   std::optional<std::string> column;  // by default `date`, or else the files' only column of dates
   Period by = Period::month;
-  std::optional<DateOrder> order;  // by default that of `order_of_dates`
+  std::optional<DateOrder> order;  // by default the column's own; see store/dates.h
   Slice slice;
 
   OptionList options();
@@ -18,8 +18,10 @@ struct TrendOptions {
 /// Counts of documents over time, from every split.
 struct Trend {
   struct Point {
+    std::chrono::sys_days start;
     std::string period;                // as `period_name` gives it
     std::int64_t documents = 0;        // for categories, only the labelled ones
+    std::vector<std::int64_t> ids;     // of those documents
     std::vector<std::int64_t> counts;  // one for each of `series`
   };
 
@@ -33,6 +35,12 @@ struct Trend {
 /// many are in each category. Throws if no document has a date, or if the order of day and month is
 /// in doubt, since the dates that can be read either way are not a random sample.
 Trend trend(Store& store, const std::vector<std::string>& terms, const TrendOptions& options = {});
+
+/// Adds up the points of a trend by day into longer periods.
+Trend by_period(const Trend& daily, Period period);
+
+/// The one of `date_columns` that a trend uses by default. Throws if there is no clear choice.
+std::string usual_date_column(const std::vector<std::string>& columns);
 
 /// The files' columns in which most values are dates.
 std::vector<std::string> date_columns(Connection& db);

@@ -34,6 +34,11 @@ class Explanation {
   /// For a stored document, which is the one row of `stored` and may have rows in a view.
   Explanation(const Model& model, Vectorizer& vectorizer, Text text, const Dataset& stored);
 
+  /// The same, given the document's rows of `known_extras` and `Model::score_vectors`. Those read a
+  /// whole view, so to explain many documents, call them once for all.
+  Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras,
+              Scores of_vector);
+
   /// One row, for the document.
   const Scores& scores() const { return scores_; }
 
@@ -46,8 +51,6 @@ class Explanation {
                                  std::size_t limit) const;
 
  private:
-  Explanation(const Model& model, Vectorizer& vectorizer, Text text, SparseRow extras,
-              Scores of_vector);
   void add_findings(std::uint32_t feature, Cause& cause) const;
 
   const Model& model_;

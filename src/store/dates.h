@@ -1,41 +1,30 @@
 #pragma once
 
-#include <chrono>
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "base/options.h"
 #include "store/database.h"
-
-// Dates as people write them in a file's column.
+#include "text/dates.h"
 
 namespace fstore {
 
-enum class Period { day, week, month };
+/// Reads the cells of a file's column of dates. Unless an order is given, 3/4/2025 is read in that
+/// of the whole column. That order is known if some date, such as 13/4/2025, can only be read in
+/// it, and none can only be read in the other.
+class DateReader {
+ public:
+  DateReader(Database db, std::string column, std::optional<DateOrder> order = {})
+      : db_(db), column_(std::move(column)), order_(order) {}
 
-inline constexpr Choice<Period> period_names[] = {
-    {"day", Period::day}, {"week", Period::week}, {"month", Period::month}};
+  std::optional<std::chrono::sys_days> read(std::string_view cell);
 
-/// How to read a date such as 3/4/2025.
-enum class DateOrder { unknown, day_first, month_first };
+  /// Whether a cell that `read` refused is a date, but one whose order the column does not show.
+  bool is_in_doubt(std::string_view cell) const {
+    return order_ == DateOrder::unknown && is_date(cell);
+  }
 
-inline constexpr Choice<DateOrder> date_order_names[] = {{"day-first", DateOrder::day_first},
-                                                         {"month-first", DateOrder::month_first}};
-
-/// Reads a date that starts with its year, names its month in English, or has its day and month in
-/// the given order, and Unix time in seconds or milliseconds. Any time of day and zone are ignored.
-/// With an unknown order, 13/4/2025 is read, but 3/4/2025 is not.
-std::optional<std::chrono::sys_days> parse_date(std::string_view text, DateOrder order);
-
-/// The order of a file's column, over the whole store. It is known if some date, such as 13/4/2025,
-/// can only be read in that order, and none can only be read in the other.
-DateOrder order_of_dates(Database db, std::string_view column);
-
-/// The first day of the period that holds `day`. Weeks start on Monday.
-std::chrono::sys_days start_of(Period period, std::chrono::sys_days day);
-
-/// Such as 2025-01-27 for a day or for the week that starts on it, and 2025-01 for a month.
-std::string period_name(Period period, std::chrono::sys_days day);
+ private:
+  Database db_;
+  std::string column_;
+  std::optional<DateOrder>
+      order_;  // found when it is first needed, since that reads every document
+};
 
 }  // namespace fstore

@@ -12,16 +12,21 @@
 
 namespace fstore {
 
-/// What must follow FROM for the expression to find its columns. Its alias is `documents`. Throws,
-/// listing the columns, if the expression is not valid.
-std::string documents_for(Database db, std::string_view expression);
+/// Each `among` is an SQL condition on `id` that limits the documents read. This one does not.
+constexpr std::string_view every_document = "1";
+
+/// A SELECT of the ids that meet the condition, in which an id may repeat. Throws, listing the
+/// columns, if the condition is not valid.
+std::string ids_where_sql(Database db, std::string_view condition,
+                          std::string_view among = every_document);
 
 /// Throws if the expression has a name that could mean a file's column or one of `documents`.
 void refuse_ambiguous_names(Database db, std::string_view expression);
 
 /// Gives (id, value) for every document, in order of id. `given` is an expression with no ambiguous
-/// name, or else the plain name of a file's column, which then needs no quotes.
-Query values_of(Database db, std::string_view given);
+/// name, or else the plain name of a file's column, which then needs no quotes. If it names the
+/// label, a document that is not labelled yet has no row, since its value is unknown.
+Query values_of(Database db, std::string_view given, std::string_view among = every_document);
 
 /// The files' columns, with any that were added by plain SQL. This reads every document.
 std::vector<std::string> file_columns(Database db);

@@ -231,9 +231,9 @@ std::vector<std::string> MetaTypes::finish() {
     save.with(name, is_number ? "number" : column.type == Type::text ? "text" : "unknown").run();
   }
   if (!outdated.empty()) rewrite(outdated, in_older_documents ? INT64_MIN : first_id_);
-  // Log an edit, since a model may read `meta` through a view and the triggers may be off.
+  // Log the edits, since a view or a slice may read `meta` and the triggers may be off.
   if (in_older_documents)
-    db_.run("INSERT INTO edits (document_id, changed) SELECT min(id), 'meta' FROM documents");
+    db_.run("INSERT INTO edits (document_id, changed) SELECT id, 'meta' FROM documents");
   return now_text;
 }
 

@@ -101,8 +101,9 @@ void refresh(Connection& db) {
   mark_users_of_views_stale(db);
   mark_users_of_unlabelled_stale(db);
   delete_groups_of_deleted_documents(db);
+  const std::optional<ChangedDocuments> changed = edited_documents(db);
   db.run("DELETE FROM edits");
-  refresh_slices(db);
+  refresh_slices(db, changed);
 }
 
 }  // namespace fstore

@@ -60,17 +60,16 @@ std::vector<RunInput> kinds_and_names(Statement rows) {
   return all;
 }
 
-/// Hashes a text and a number from each row that a view gives to a document outside the split
-/// `unlabelled`. Returns nullopt if the view cannot be read.
+/// Hashes a text and a number from each row that a view gives to one of the `documents`, which is
+/// a SELECT of ids. Returns nullopt if the view cannot be read.
 std::optional<std::string> digest_of_columns(Connection& db, std::string_view view,
-                                             std::string_view columns) {
+                                             std::string_view columns, std::string_view documents) {
   std::uint64_t sum = 0;
   try {
-    Statement rows = db.query(fmt::format("SELECT d.id, {} FROM {} AS v JOIN documents "
-                                          "AS d ON d.id = v.document_id "
-                                          "WHERE d.split IS NOT ?",
-                                          columns, quote_name(view)),
-                              unlabelled_split);
+    Statement rows =
+        db.query(fmt::format("SELECT d.id, {} FROM {} AS v JOIN documents AS d "
+                             "ON d.id = v.document_id WHERE +d.id IN ({})",
+                             columns, quote_name(view), documents));
     while (rows.next())
       sum += hash_bytes(rows.text(1),
                         mix(rows.integer(0)) ^ std::bit_cast<std::uint64_t>(rows.real(2)));
@@ -82,9 +81,11 @@ std::optional<std::string> digest_of_columns(Connection& db, std::string_view vi
 }
 
 /// The view gives either features or vectors.
-std::optional<std::string> view_digest(Connection& db, std::string_view view) {
-  const std::optional<std::string> digest = digest_of_columns(db, view, "v.feature, v.value");
-  return digest ? digest : digest_of_columns(db, view, "v.vector, 0");
+std::optional<std::string> view_digest(Connection& db, std::string_view view,
+                                       const StringMap& run_options) {
+  const std::string documents = labelled_ids_sql(db, run_options);
+  const auto digest = digest_of_columns(db, view, "v.feature, v.value", documents);
+  return digest ? digest : digest_of_columns(db, view, "v.vector, 0", documents);
 }
 
 }  // namespace
@@ -119,9 +120,9 @@ void RunRecorder::record(Connection& db, const OptionList& options, std::uint64_
   if (!same_as_before) mark_stale(db, run.kind, name_);
   const std::int64_t id = insert_run(db, run, search);
   for (const RunInput& input : inputs) {
-    db.run(
-        "INSERT OR IGNORE INTO run_inputs VALUES (?, ?, ?, ?)", id, input.kind, input.name,
-        input.kind == "view" && !input.name.empty() ? view_digest(db, input.name) : std::nullopt);
+    db.run("INSERT OR IGNORE INTO run_inputs VALUES (?, ?, ?, ?)", id, input.kind, input.name,
+           input.kind == "view" && !input.name.empty() ? view_digest(db, input.name, run.options)
+                                                       : std::nullopt);
   }
   db.run(
       "UPDATE runs SET stale = 1 WHERE id = ?1 AND EXISTS ("
@@ -186,11 +187,14 @@ std::vector<RunInput> users_of(Connection& db, const NamedKind& kind, std::strin
 
 bool is_stale(Connection& db, const NamedKind& kind, std::string_view name) {
   Statement run = db.query(
-      "SELECT stale, i.name, digest FROM runs AS r LEFT JOIN run_inputs AS i ON run_id = id "
+      "SELECT stale, i.name, digest, options FROM runs AS r LEFT JOIN run_inputs AS i ON run_id = "
+      "id "
       "AND digest NOT NULL WHERE r.kind = ? AND r.name = ?",
       kind.noun, name);
   if (!run.next()) return false;
-  return run.integer(0) != 0 || (!run.is_null(1) && view_digest(db, run.text(1)) != run.text(2)) ||
+  return run.integer(0) != 0 ||
+         (!run.is_null(1) &&
+          view_digest(db, run.text(1), string_map_from_json(run.text(3))) != run.text(2)) ||
          has_outdated_slice(db, kind, name);
 }
 

@@ -121,9 +121,8 @@ std::shared_ptr<Dataset> Session::training() { return lent_ ? lent_ : split("tra
 
 std::shared_ptr<Dataset> Session::documents_where(std::string_view condition) {
   forget_if_changed();
-  const std::string sql = fmt::format(
-      "SELECT {} FROM documents WHERE id IN (SELECT id FROM {} WHERE (\n{}\n)) ORDER BY id",
-      dataset_columns(db_), documents_for(db_, condition), condition);
+  const std::string sql = fmt::format("SELECT {} FROM documents WHERE id IN ({}) ORDER BY id",
+                                      dataset_columns(db_), ids_where_sql(db_, condition));
   return with_target(load_dataset(db_, db_.query(sql), loader_));
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/labels.h"
 #include "base/options.h"
+#include "store/sql_text.h"
 
 namespace fstore {
 
@@ -22,7 +23,15 @@ struct Slice {
   }
 
   bool any() const { return where || target; }
-  bool operator==(const Slice&) const = default;
+
+  // These ignore how the SQL is spelt, as `is_same_expression` does.
+  bool has_same_where(const Slice& other) const { return is_same_expression(where, other.where); }
+  bool has_same_target(const Slice& other) const {
+    return is_same_expression(target, other.target);
+  }
+  bool operator==(const Slice& other) const {
+    return has_same_where(other) && has_same_target(other);
+  }
 
   /// This slice, with the fields that it leaves unset taken from `usual`.
   Slice or_else(const Slice& usual) const {

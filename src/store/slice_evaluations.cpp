@@ -4,6 +4,14 @@
 
 namespace fstore {
 
+namespace {
+
+std::optional<std::string> text_or_none(const Statement& row, int column) {
+  return row.is_null(column) ? std::nullopt : std::optional<std::string>(row.text(column));
+}
+
+}  // namespace
+
 GroupFigures GroupFigures::of(std::optional<std::string> value, const Metrics& metrics,
                               std::size_t documents) {
   const Summary summary = summarise(metrics, documents);
@@ -26,10 +34,19 @@ Table SliceEvaluation::table() const {
 void save_slice_evaluation(Connection& db, const SliceEvaluation& evaluation) {
   const std::int64_t id = id_of(db, model_kind, evaluation.model);
   const auto& [where, target] = evaluation.slice;
-  db.run(
-      "DELETE FROM slice_evaluations WHERE (model_id, split, condition, target, grouped_by) IS "
-      "(?, ?, ?, ?, ?)",
-      id, evaluation.split, where, target, evaluation.grouped_by);
+  std::vector<std::int64_t> replaced;
+  for (Statement row =
+           db.query("SELECT rowid, condition, target, grouped_by FROM slice_evaluations "
+                    "WHERE model_id = ? AND split = ?",
+                    id, evaluation.split);
+       row.next();) {
+    const Slice slice{text_or_none(row, 1), text_or_none(row, 2)};
+    if (slice == evaluation.slice &&
+        is_same_expression(text_or_none(row, 3), evaluation.grouped_by))
+      replaced.push_back(row.integer(0));
+  }
+  Statement erase = db.query("DELETE FROM slice_evaluations WHERE rowid = ?");
+  for (const std::int64_t row : replaced) erase.with(row).run();
   Statement insert = db.query(
       "INSERT INTO slice_evaluations SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, number "
       "FROM revision");
@@ -49,9 +66,7 @@ std::vector<SliceEvaluation> current_slice_evaluations(Connection& db, const std
       "WHERE name = ? AND revision = (SELECT number FROM revision) "
       "ORDER BY split, condition, target, grouped_by, e.rowid",
       model);
-  const auto text = [&](int column) {
-    return row.is_null(column) ? std::nullopt : std::optional<std::string>(row.text(column));
-  };
+  const auto text = [&](int column) { return text_or_none(row, column); };
   while (row.next()) {
     const Slice slice{text(2), text(3)};
     if (all.empty() || all.back().split != row.text(1) || all.back().slice != slice ||

@@ -1,5 +1,7 @@
 #include "store/slices.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 
@@ -29,14 +31,33 @@ std::optional<std::int64_t> id_of_slice(Connection& db, const Slice& slice) {
                     slice.target);
 }
 
-SliceRows rows_or_none(Connection& db, const Slice& slice) {
+/// Returns nullopt if the slice's SQL no longer runs.
+std::optional<SliceRows> try_reading(Connection& db, const Slice& slice, std::string_view among) {
   try {
-    return read_slice(db, slice);
+    return read_slice(db, slice, {}, among);
   } catch (const SqlError&) {
     throw;  // read_slice reports a fault of the slice's own SQL as a plain Error
   } catch (const Error&) {
-    return {slice};
+    return std::nullopt;
   }
+}
+
+SliceRows rows_or_none(Connection& db, const Slice& slice) {
+  return try_reading(db, slice, every_document).value_or(SliceRows{slice});
+}
+
+/// A condition on `id` for the documents and their copies, whose splits follow theirs. Returns
+/// nullopt if they are so many that it is as quick to read every document.
+std::optional<std::string> among_copies_of(Connection& db, std::vector<std::int64_t> ids) {
+  constexpr std::size_t most = 10'000;
+  if (ids.size() > most) return std::nullopt;
+  const auto among = [&] { return fmt::format("id IN ({})", fmt::join(ids, ",")); };
+  const std::vector<std::int64_t> copies = ids_from(db.query(fmt::format(
+      "SELECT id FROM documents WHERE copy_hash IN (SELECT copy_hash FROM documents WHERE {})",
+      among())));
+  if (copies.size() > most) return std::nullopt;
+  ids.insert(ids.end(), copies.begin(), copies.end());
+  return among();
 }
 
 /// How the stored rows of a slice differ from its present ones.
@@ -45,13 +66,17 @@ struct SliceChanges {
   std::vector<std::pair<std::size_t, std::string>> missing;  // a present row, and its categories
   std::set<std::string, std::less<>> splits;
 
-  SliceChanges(Connection& db, std::int64_t slice_id, const SliceRows& rows) {
+  /// `rows` must have been read with the same `among`.
+  SliceChanges(Connection& db, std::int64_t slice_id, const SliceRows& rows,
+               std::string_view among = every_document) {
     Statement stored = db.query(
-        "SELECT document_id, text_hash, split, categories FROM slice_documents "
-        "WHERE slice_id = ? ORDER BY document_id",
+        fmt::format("SELECT document_id AS id, text_hash, split, categories FROM slice_documents "
+                    "WHERE slice_id = ? AND {} ORDER BY id",
+                    among),
         slice_id);
-    Statement own_labels =
-        db.query("SELECT category FROM labels WHERE document_id = ? ORDER BY category");
+    Statement label = db.query(fmt::format(
+        "SELECT document_id AS id, category FROM labels WHERE {} ORDER BY id, category", among));
+    bool more_labels = label.next();
     bool more = stored.next();
     const auto drop_stored = [&] {
       outdated.push_back(stored.integer(0));
@@ -64,7 +89,9 @@ struct SliceChanges {
       if (rows.slice.target) {
         names = rows.labels.names(row);
       } else {
-        for (own_labels.with(id); own_labels.next();) names.emplace_back(own_labels.text(0));
+        for (; more_labels && label.integer(0) <= id; more_labels = label.next()) {
+          if (label.integer(0) == id) names.emplace_back(label.text(1));
+        }
       }
       std::string categories = to_json(names);
       while (more && stored.integer(0) < id) drop_stored();
@@ -83,8 +110,9 @@ struct SliceChanges {
   }
 };
 
-void update_slice(Connection& db, std::int64_t slice_id, const SliceRows& rows) {
-  const SliceChanges changes(db, slice_id, rows);
+void update_slice(Connection& db, std::int64_t slice_id, const SliceRows& rows,
+                  std::string_view among = every_document) {
+  const SliceChanges changes(db, slice_id, rows, among);
   Statement erase = db.query("DELETE FROM slice_documents WHERE slice_id = ? AND document_id = ?");
   for (const std::int64_t id : changes.outdated) erase.with(slice_id, id).run();
   BulkInsert insert(db, "slice_documents", 5);
@@ -128,6 +156,9 @@ InSlice::InSlice(Store& store, const Slice& slice, const std::vector<std::string
   outer_ = store.session().look_at(rows_);
 }
 
+InSlice::InSlice(std::shared_ptr<const SliceRows> rows, Store& store)
+    : store_(store), rows_(std::move(rows)), outer_(store.session().look_at(rows_)) {}
+
 InSlice::~InSlice() { store_.session().look_at(outer_); }
 
 void InSlice::note_missing_values() const {
@@ -159,6 +190,15 @@ Slice slice_of(Connection& db, const NamedKind& kind, std::string_view name) {
   return run ? slice_in(run->options) : Slice();
 }
 
+std::string labelled_ids_sql(Connection& db, const StringMap& run_options) {
+  const std::optional<std::int64_t> id = id_of_slice(db, slice_in(run_options));
+  return fmt::format(
+      "SELECT {} split IS NOT {}",
+      id ? fmt::format("document_id FROM slice_documents WHERE slice_id = {} AND", *id)
+         : "id FROM documents WHERE",
+      quote_text(unlabelled_split));
+}
+
 std::shared_ptr<Dataset> labelled_documents(Session& session) {
   const std::shared_ptr<const SliceRows> rows = session.slice_rows();
   const std::string condition = fmt::format("split IN ('train', 'test') OR {}", is_labelled_sql);
@@ -175,7 +215,7 @@ std::shared_ptr<Dataset> documents_by_choice(Session& session, const DocumentCho
   if (choice.where) {
     for_option("where", [&] {
       refuse_ambiguous_names(session.db(), *choice.where);
-      documents_for(session.db(), *choice.where);
+      ids_where_sql(session.db(), *choice.where);
     });
   }
   if (!session.slice_rows()) return session.documents_where(choice.condition());
@@ -184,7 +224,18 @@ std::shared_ptr<Dataset> documents_by_choice(Session& session, const DocumentCho
   return choice.where ? those_where(session, *offered, *choice.where) : offered;
 }
 
-void refresh_slices(Connection& db) {
+std::optional<ChangedDocuments> edited_documents(Connection& db) {
+  // The copies of a text whose hash is unknown cannot be found.
+  if (db.integer("SELECT 1 FROM edits WHERE changed = 'text' AND old_split NOT NULL AND "
+                 "old_copy_hash IS NULL"))
+    return std::nullopt;
+  return ChangedDocuments{
+      ids_from(db.query("SELECT document_id FROM edits UNION SELECT id FROM documents "
+                        "WHERE copy_hash IN (SELECT old_copy_hash FROM edits)")),
+      !db.integer("SELECT 1 FROM edits WHERE changed IN ('text', 'meta')")};
+}
+
+void refresh_slices(Connection& db, const std::optional<ChangedDocuments>& changed) {
   delete_unused_slices(db);
   std::vector<std::pair<std::int64_t, Slice>> stored;
   for (Statement all = db.query("SELECT id, condition, target FROM slices"); all.next();) {
@@ -193,7 +244,21 @@ void refresh_slices(Connection& db) {
     if (!all.is_null(2)) slice.target = all.text(2);
     stored.emplace_back(all.integer(0), std::move(slice));
   }
-  for (const auto& [id, slice] : stored) update_slice(db, id, rows_or_none(db, slice));
+  if (stored.empty()) return;
+  const std::optional<std::string> among =
+      changed ? among_copies_of(db, changed->ids) : std::nullopt;
+  for (const auto& [id, slice] : stored) {
+    // A slice with no rows may have failed to run, and then no document has been read yet.
+    if (changed && among && !can_change_without_edits(db, slice) &&
+        (changed->have_same_meta || !reads_order_of_dates(slice)) &&
+        db.integer("SELECT 1 FROM slice_documents WHERE slice_id = ?", id)) {
+      if (const std::optional<SliceRows> rows = try_reading(db, slice, *among)) {
+        update_slice(db, id, *rows, *among);
+        continue;
+      }
+    }
+    update_slice(db, id, rows_or_none(db, slice));
+  }
 }
 
 void delete_unused_slices(Connection& db) {
@@ -210,7 +275,7 @@ bool has_outdated_slice(Connection& db, const NamedKind& kind, std::string_view 
   const std::optional<Run> run = find_run(db, kind.noun, name);
   if (!run) return false;
   const Slice slice = slice_in(run->options);
-  if (!depends_on_more_than_documents(slice)) return false;
+  if (!can_change_without_edits(db, slice)) return false;
   const std::optional<std::int64_t> id = id_of_slice(db, slice);
   if (!id) return false;  // the model was exported without its documents
   SliceChanges changes(db, *id, rows_or_none(db, slice));

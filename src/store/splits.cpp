@@ -22,6 +22,9 @@ std::string_view first_split(const Newcomer& document) {
   return *document.picked_at_random ? "test" : "train";
 }
 
+constexpr std::string_view copies_sql =
+    "SELECT id, ifnull(awaited_split, split) FROM documents WHERE copy_hash = ? AND id <> ?";
+
 /// Newcomers that are copies of each other, in order of id.
 using Group = std::span<const Newcomer>;
 
@@ -127,8 +130,7 @@ std::vector<Move> settle_newcomers(Connection& db, std::vector<Newcomer> newcome
   });
   const bool has_others =
       db.integer("SELECT 1 FROM documents LIMIT 1 OFFSET ?", newcomers.size()).has_value();
-  Statement copies = db.query(
-      "SELECT id, ifnull(awaited_split, split) FROM documents WHERE copy_hash = ? AND id <> ?");
+  Statement copies = db.query(copies_sql);
   Mover mover(db);
   std::vector<Group> in_test;
   for (Group rest = newcomers; !rest.empty();) {
@@ -240,6 +242,18 @@ void assign_splits(Connection& db) {
   for (const auto& [id, split] : placements) update.with(split, id).run();
   settle_newcomers(db, std::move(newcomers));
   settle_blank_labels(db, ids_from(db.query("SELECT DISTINCT document_id FROM edits ORDER BY 1")));
+}
+
+ProspectiveSplits::ProspectiveSplits(Connection& db) : copies_(db.query(copies_sql)) {}
+
+const std::string& ProspectiveSplits::of(std::int64_t id, const TextHashes& hashes) {
+  const auto [known, is_new] = by_copy_hash_.try_emplace(hashes.normalised);
+  if (is_new) {
+    const Newcomer document{id, hashes};
+    known->second = split_of_stored_copies(copies_, {&document, 1})
+                        .value_or(std::string(split_by_hash(hashes)));
+  }
+  return known->second;
 }
 
 void splits_changed(Connection& db, const std::set<std::string, std::less<>>& splits) {

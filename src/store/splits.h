@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "store/connection.h"
@@ -64,6 +65,20 @@ void await_labels(Connection& db, std::span<const std::int64_t> ids);
 
 /// The part of `refresh` that applies these rules to the documents that were edited.
 void assign_splits(Connection& db);
+
+/// Where `settle_newcomers` would put the documents that neither have nor await a split, if they
+/// were all labelled now. The rule about categories is left out, because it depends on the labels.
+class ProspectiveSplits {
+ public:
+  explicit ProspectiveSplits(Connection& db);
+
+  /// Ask in order of id, since the first of some copies decides for all of them.
+  const std::string& of(std::int64_t id, const TextHashes& hashes);
+
+ private:
+  Statement copies_;
+  std::unordered_map<std::uint64_t, std::string> by_copy_hash_;
+};
 
 /// Records that the documents of these splits have changed.
 void splits_changed(Connection& db, const std::set<std::string, std::less<>>& splits);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "text/unicode.h"
 
 namespace fstore {
 
@@ -56,6 +57,17 @@ std::string plain_name(std::string_view token) {
 
 bool is_same_sql(std::string_view a, std::string_view b) {
   return std::ranges::equal(sql_tokens(a), sql_tokens(b), {}, plain_name, plain_name);
+}
+
+bool is_same_expression(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+  if (!a || !b) return !a && !b;
+  if (is_same_sql(*a, *b)) return true;
+  const auto as_column = [](std::string_view given) {
+    const std::vector<std::string_view> tokens = sql_tokens(given);
+    return fold_case(tokens.size() == 1 ? plain_name(tokens[0]) : std::string(trim(given)));
+  };
+  // Letter case matters inside a text in quotes.
+  return a->find('\'') == a->npos && as_column(*a) == as_column(*b);
 }
 
 std::string with_main_schema(std::string_view sql, const std::vector<std::string>& names) {

@@ -30,9 +30,10 @@ void run_trend(Invocation& call, const TrendOptions& options) {
   const Trend found = trend(call.store, call.arguments, options);
   call.rows.begin(
       {"period", call.arguments.empty() ? "category" : "term", "count", "documents", "share"});
-  for (const auto& [period, documents, counts] : found.points) {
-    for (std::size_t i = 0; i < counts.size(); ++i)
-      call.rows.add({period, found.series[i], counts[i], documents, ratio(counts[i], documents)});
+  for (const Trend::Point& point : found.points) {
+    for (std::size_t i = 0; i < point.counts.size(); ++i)
+      call.rows.add({point.period, found.series[i], point.counts[i], point.documents,
+                     ratio(point.counts[i], point.documents)});
   }
 }
 

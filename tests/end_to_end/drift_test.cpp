@@ -111,6 +111,29 @@ TEST_CASE("a removed text leaves nothing in drift's groups, and does not come ba
   CHECK(contains(here.run("fstore drift s.db new.csv").err, "left out 40 texts"));
 }
 
+TEST_CASE("a replaced text leaves nothing in drift's groups") {
+  const TopicalStore here;
+  here.write("new.csv", "text\n" + topical_lines({"zebr"}, 40, 3));
+  here.ok("fstore ingest s.db new.csv --label none");
+  CHECK(here.run("fstore drift s.db --split unlabelled").status == 3);
+  const std::string member = "(SELECT min(document_id) FROM drift_run_texts)";
+  const auto groups_after = [&](const std::string& edit) {
+    here.ok("cp s.db t.db");
+    here.plain_sql("t.db", fmt::format(fmt::runtime(edit), member));
+    here.ok("fstore info t.db");
+    return here.plain_sql("t.db", "SELECT count(*) FROM drift_run_groups");
+  };
+  REQUIRE(here.plain_sql("s.db", "SELECT count(*) FROM drift_run_groups") == "1");
+  CHECK(groups_after("REPLACE INTO documents (id, text) VALUES (1, 'other')") == "1");
+  CHECK(groups_after("REPLACE INTO documents (id, text) VALUES ({}, 'other')") == "0");
+  CHECK(groups_after("UPDATE documents SET text = 'other' WHERE id = {}") == "0");
+  CHECK(groups_after("UPDATE OR REPLACE documents SET key = (SELECT key FROM documents WHERE id = "
+                     "{}) WHERE id = 1") == "0");
+  CHECK(groups_after("UPDATE documents SET meta = '[]' WHERE id = {}; CREATE UNIQUE INDEX own ON "
+                     "documents (meta) WHERE meta = '[]'; "
+                     "REPLACE INTO documents (text, meta) VALUES ('other', '[]')") == "0");
+}
+
 TEST_CASE("drift keeps an error's own exit status") {
   const TopicalStore here;
   CHECK(contains(here.refusal("drift s.db"), "pass either files"));

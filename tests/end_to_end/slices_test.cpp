@@ -265,3 +265,147 @@ TEST_CASE(
                     "term") == cells_under(expected, "term"));
   }
 }
+
+TEST_CASE("an expression of the label gives no value to a document that is not labelled") {
+  const Complaints here;
+  here.edit("UPDATE documents SET no_category = 1 WHERE id = 4");
+  here.out("train s.db --name glad --target \"iif(label = 'glad', 'yes', 'no')\"");
+  here.out("train s.db --name same --target label");
+  const auto of = [&](const std::string& model, const std::string& rest) {
+    return here.ask(
+        fmt::format("SELECT count(*) FROM model_documents WHERE model = '{}' AND {}", model, rest));
+  };
+  CHECK(of("glad", "split = 'unlabelled'") == "59");
+  CHECK(of("glad", R"(document_id = 4 AND categories = '["no"]')") == "1");
+  CHECK(of("same", "document_id = 4 AND split <> 'unlabelled'") == "1");
+
+  here.out("train s.db --name why --target reason");
+  const auto groups =
+      here.rows("eval s.db --model why --group \"iif(label = 'glad', 'yes', 'no')\"");
+  CHECK(cells_under(groups, "value") == "no;yes;null;");
+  CHECK(here.rows("predict s.db --model why --where 'label IS NULL'").size() == 60);
+}
+
+TEST_CASE("an expression must be about one document") {
+  const Complaints here;
+  for (const std::string option : {"top s.db --where", "top s.db --target", "remove s.db --where"})
+    CHECK(contains(here.refusal(option + " 'length(text) > avg(length(text))'"), "aggregate"));
+  here.out("top s.db --where 'stars > (SELECT avg(meta ->> '\\''stars'\\'') FROM documents)'");
+}
+
+TEST_CASE("a run notices a change in a column or a view that no trigger watches") {
+  const Complaints here;
+  here.edit("ALTER TABLE documents ADD COLUMN Team TEXT DEFAULT 'a'");
+  here.edit(
+      "CREATE TABLE hints AS SELECT id AS document_id, 'f' AS feature, 1 AS value FROM documents");
+  here.out("train s.db --name team --where \"team = 'a'\"");
+  here.out("train s.db --name keyed --where \"key NOT LIKE 'x%'\"");
+  here.out("train s.db --name hinted --target reason --extra-features hints");
+  const auto retrained_after = [&](const std::string& edit) {
+    here.ask(edit);
+    return cells_under(here.rows("retrain s.db"), "name");
+  };
+  CHECK(retrained_after("UPDATE documents SET team = 'b' WHERE id < 20") == "team;");
+  CHECK(retrained_after("UPDATE documents SET key = 'x' || key WHERE id < 20") == "keyed;");
+  // Every fourth document is unlabelled, and every fifth has no reason.
+  CHECK(retrained_after("UPDATE hints SET value = 2 WHERE document_id % 5 = 0").empty());
+  CHECK(retrained_after("UPDATE hints SET value = 3 WHERE document_id % 4 = 0") == "hinted;");
+}
+
+TEST_CASE("a target is the same however it is spelt") {
+  const Complaints here;
+  here.out("train s.db --target reason --learner knn --where 'stars > 1'");
+  const std::string audit = "audit s.db --kind test-labels --csv --where 'stars > 1' --target ";
+  CHECK(here.out(audit + "REASON") == here.out(audit + "reason"));
+  here.out("eval s.db --target '\"Reason\"' --where 'STARS>1'");
+  CHECK(here.ask("SELECT count(*) FROM slice_metrics") == "0");
+  here.ok("fstore eval s.db --group airline && fstore eval s.db --group Airline --target Reason");
+  CHECK(here.ask("SELECT count(*) FROM slice_metrics") == "3");
+  here.out("eval s.db --where \"airline GLOB 'Delta*'\"");
+  here.out("eval s.db --where \"airline GLOB 'delta*'\"");
+  CHECK(here.ask("SELECT count(*) FROM slice_metrics") == "5");
+  here.out("verify s.db");
+}
+
+TEST_CASE("drift takes a split of the model's target, as predict does") {
+  const Complaints here;
+  here.out("train s.db --target reason");
+  here.run("fstore drift s.db --split unlabelled");
+  CHECK(here.ask("SELECT texts FROM drift_runs") == "48");
+}
+
+TEST_CASE("a target's value that only test documents have stays there, and is named") {
+  const Complaints here;
+  here.out("train s.db --target reason");
+  const std::string tested =
+      "SELECT group_concat(document_id) FROM model_documents WHERE split = 'test'";
+  const std::string before = here.ask(tested);
+  here.edit(
+      "UPDATE documents SET meta = json_set(meta, '$.Reason', 'rare') WHERE id = (SELECT "
+      "min(document_id) FROM model_documents WHERE split = 'test' AND document_id % 4 = 0)");
+  CHECK(contains(here.ok("fstore train s.db --target reason").err, "no such category: rare"));
+  CHECK(here.ask(tested) == before);
+}
+
+TEST_CASE("reading only the edited documents gives the slices that reading all of them gives") {
+  const Complaints here;
+  here.edit(
+      "UPDATE documents SET text = 'copy ' || (id % 24), meta = json_set(meta, '$.day', "
+      "'3/4/2025') WHERE id <= 72");
+  here.edit("UPDATE documents SET meta = json_set(meta, '$.day', '2025-04-01') WHERE id > 72");
+  here.out("train s.db --name why --target reason --where 'stars > 3'");
+  here.out("train s.db --name glad --where \"label = 'glad' OR airline = 'united'\"");
+  here.out("train s.db --name april --where \"fs_period(meta, 'day') = '2025-04'\"");
+  here.out("select s.db terms --target \"label || airline\"");
+  const std::array edits{
+      "INSERT OR IGNORE INTO labels SELECT id, 'glad' FROM documents WHERE id = {0}",
+      "DELETE FROM labels WHERE document_id = {0}",
+      "UPDATE documents SET split = iif(split = 'test', 'train', 'test') WHERE id = {0}",
+      "UPDATE documents SET meta = json_set(meta, '$.Reason', iif({0} % 8, 'NEW', 'new'), "
+      "'$.stars', 9) WHERE id = {0}",
+      "UPDATE documents SET text = 'copy ' || ({0} % 7 * 4) WHERE id = {0}",
+      "DELETE FROM documents WHERE id = {0}",
+      "REPLACE INTO documents (key, text, split) VALUES ({0}, 'copy 8', 'test')",
+      "UPDATE documents SET meta = json_set(meta, '$.day', '13/4/2025') WHERE id = {0} + 100"};
+  const std::string rows = "SELECT * FROM slice_documents";
+  std::mt19937 random(3);
+  for (std::size_t step = 0; step < 3 * edits.size(); ++step) {
+    const std::string edit =
+        fmt::format(fmt::runtime(edits[step % edits.size()]), 4 + 4 * (random() % 9));
+    CAPTURE(edit);
+    here.edit(edit);
+    if (step % 5 == 0) {
+      here.ok("fstore ingest s.db - --label label --split test",
+              fmt::format("id,text,label,Reason,stars\nn{0},copy {0},glad,Lost,{1}\n", step,
+                          step == 20 ? "many" : "5"));
+    }
+    // A slice with no rows is read in full.
+    here.ok("cp s.db full.db");
+    here.plain_sql(
+        "full.db",
+        "DELETE FROM slice_documents; INSERT INTO edits (document_id, changed) VALUES (1, 'meta')");
+    here.out("info full.db");
+    const auto folded = [&](const char* store) {
+      return here.plain_sql(
+          store,
+          "SELECT slice_id, document_id, text_hash, split, lower(categories) FROM slice_documents");
+    };
+    REQUIRE(folded("s.db") == folded("full.db"));
+  }
+  const std::string kept = here.ask(rows);
+  here.out("check s.db --rebuild");
+  CHECK(here.ask(rows) == kept);
+
+  // A row that is wrong in the table stays so, because an edit of another document does not read
+  // it.
+  here.ask("UPDATE slice_documents SET text_hash = 0 WHERE document_id = 201");
+  here.edit("DELETE FROM labels WHERE document_id = 202");
+  CHECK(here.ask("SELECT DISTINCT text_hash FROM slice_documents WHERE document_id = 201") == "0");
+}
+
+TEST_CASE("a report on a model whose slice is now empty counts no other document") {
+  const Complaints here;
+  here.out("train s.db --where \"airline = 'United'\"");
+  here.out("remove s.db --where \"airline = 'United'\"");
+  CHECK(contains(here.out("report s.db -o -"), ">0 texts."));
+}

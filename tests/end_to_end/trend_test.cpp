@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "store/dates.h"
 #include "support/command.h"
+#include "text/dates.h"
 
 using namespace fstore::testing;
 

@@ -204,6 +204,11 @@ def test_any_column_and_any_slice(store):
     assert store.trend("refund", by="week").documents.sum() == 240
 
 
+def test_documents_without_a_value_in_the_target_are_warned_of(store):
+    with pytest.warns(fstore.FstoreWarning, match="for having no value"):
+        store.top(target="nullif(label, 'billing')")
+
+
 def test_a_report_displays_in_a_frame_of_its_own(store):
     report = store.report()
     assert "billing" in report.html

@@ -53,7 +53,7 @@ const Model& model_for(Auditor& auditor) {
   const std::string name = model_named(store.db(), auditor.options.model.value_or("default"));
   const std::shared_ptr<Dataset> training = store.session().training();
   const Slice slice = store.session().slice();
-  const bool has_same_target = slice_of(store.db(), model_kind, name).target == slice.target;
+  const bool has_same_target = slice_of(store.db(), model_kind, name).has_same_target(slice);
   const std::optional<Run> stored =
       has_same_target ? find_run(store.db(), model_kind.noun, name) : std::nullopt;
   const ModelRun run =

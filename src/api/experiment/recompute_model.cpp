@@ -43,6 +43,13 @@ constexpr Aspect model_aspects[] = {
      "ORDER BY split, repeat, document_id",
      5, tolerance::weight}};
 
+/// The number of folds, if the figures stored under this split's name are a cross-validation's.
+std::optional<std::size_t> folds_in(const std::string& split) {
+  const auto folds =
+      split.starts_with("cv") ? number_in<std::size_t>(split.substr(2)) : std::nullopt;
+  return folds >= 2U && folds <= 1000U ? folds : std::nullopt;
+}
+
 /// Repeats the evaluations that `eval` added, on a split or by cross-validation, after `train`.
 void evaluate_again(Store& store, const std::string& name, const StringMap& bases,
                     const std::map<std::string, std::size_t>& repeats) {
@@ -56,11 +63,10 @@ void evaluate_again(Store& store, const std::string& name, const StringMap& base
     if (done.contains(split)) continue;
     if (basis == "model") {
       save_evaluation(db, id, evaluate_split(store, *load_model(db, id), recipe.assign, split));
-    } else if (split.starts_with("cv")) {
-      const auto folds = parse_number<std::size_t>(split.substr(2), 2, 1000);
+    } else if (const auto folds = folds_in(split)) {
       const CrossValidation result =
           cross_validate(recipe, store.session().training(), fold_catalog(store),
-                         {folds, std::max<std::size_t>(repeats.at(split), 1), recipe.seed});
+                         {*folds, std::max<std::size_t>(repeats.at(split), 1), recipe.seed});
       // Format 1 kept the pooled figures alone.
       repeats.at(split) == 0 ? save_evaluation(db, id, result.pooled)
                              : save_cross_validation(db, id, result, !run.figures_only);
@@ -74,11 +80,8 @@ void compare_slice_figures(Store& store, const std::vector<SliceEvaluation>& sto
   for (const SliceEvaluation& claimed : stored) {
     EvaluateOptions options{
         .model = claimed.model, .slice = claimed.slice, .group = claimed.grouped_by};
-    const auto folds = claimed.split.starts_with("cv")
-                           ? number_in<std::size_t>(claimed.split.substr(2))
-                           : std::nullopt;
-    options.folds = folds;
-    if (!folds) options.split = claimed.split;
+    options.folds = folds_in(claimed.split);
+    if (!options.folds) options.split = claimed.split;
     SliceEvaluation found;
     if (claimed.grouped_by) {
       found = evaluate_groups(store, options);

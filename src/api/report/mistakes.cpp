@@ -18,9 +18,7 @@ constexpr std::size_t most_texts = 20;  // of one confusion
 constexpr std::size_t most_surest = 30;
 
 /// A document that did not get exactly its labels.
-struct Mistake {
-  Indices missed;
-  Indices wrong;           // best first
+struct Mistake : LabelErrors {
   double probability = 0;  // of the first wrong label
 };
 
@@ -29,18 +27,12 @@ std::map<std::uint32_t, Mistake> mistakes_of(const Model& model, const Evaluatio
   std::map<std::uint32_t, Mistake> mistakes;
   std::vector<double> probabilities(evaluation.scores.columns());
   for (std::uint32_t row = 0; row < evaluation.documents; ++row) {
-    const auto assigned = evaluation.assigned[row];
-    for (const std::uint32_t label : evaluation.truth.of_row[row]) {
-      if (std::ranges::count(assigned, label) == 0) mistakes[row].missed.push_back(label);
-    }
-    for (const std::uint32_t label : assigned) {
-      if (evaluation.truth.has(row, label)) continue;
-      Mistake& mistake = mistakes[row];
-      mistake.wrong.push_back(label);
-      if (mistake.wrong.size() > 1) continue;
+    Mistake mistake{label_errors(evaluation, row)};
+    if (!mistake.wrong.empty()) {
       model.decision().probabilities(evaluation.scores, row, probabilities);
-      mistake.probability = probabilities[label];
+      mistake.probability = probabilities[mistake.wrong[0]];
     }
+    if (!mistake.missed.empty() || !mistake.wrong.empty()) mistakes[row] = std::move(mistake);
   }
   return mistakes;
 }
@@ -63,12 +55,27 @@ class MistakeWriter {
     return rows;
   }
 
-  /// The `most` rows whose wrong label had the highest probability. The words that are marked speak
-  /// for the two categories of `confusion` or, without one, for a wrong and a missed label.
-  json surest(Indices rows, std::size_t most, const Confusion* confusion = nullptr) {
+  /// The `most` rows whose wrong label had the highest probability.
+  Indices surest(Indices rows, std::size_t most) const {
     std::ranges::stable_sort(rows, std::greater(),
                              [&](std::uint32_t row) { return mistakes_.at(row).probability; });
     rows.resize(std::min(rows.size(), most));
+    return rows;
+  }
+
+  /// Reads the extra features and the vectors of all the rows that will be written.
+  void load(const Indices& rows) {
+    std::vector<std::int64_t> ids;
+    ids.reserve(rows.size());
+    for (const std::uint32_t row : rows) ids.push_back(evaluation_.ids[row]);
+    loaded_ = session_.documents(ids);
+    extras_ = known_extras(model_.vocabulary(), *loaded_);
+    of_vectors_ = model_.score_vectors(*loaded_);
+  }
+
+  /// The words that are marked speak for the two categories of `confusion` or, without one, for a
+  /// wrong and a missed label.
+  json write(const Indices& rows, const Confusion* confusion = nullptr) {
     json all = json::array();
     for (const std::uint32_t row : rows) {
       const Mistake& mistake = mistakes_.at(row);
@@ -102,7 +109,9 @@ class MistakeWriter {
     const std::int64_t id = evaluation_.ids[row];
     const StoredDocument document = documents_[id];
     const Text text{document.title, document.text};
-    const Explanation explanation(model_, vectorizer_, text, *session_.documents({&id, 1}));
+    const std::uint32_t at = std::ranges::lower_bound(loaded_->ids, id) - loaded_->ids.begin();
+    const Explanation explanation(model_, vectorizer_, text, extras_[at],
+                                  of_vectors_.select({&at, 1}));
     std::map<Field, std::vector<Highlight>> highlights;
     const auto mark = [&](const std::optional<std::string>& name, std::string_view style) {
       const std::vector<std::string>& known = model_.categories();
@@ -129,6 +138,9 @@ class MistakeWriter {
   std::map<std::uint32_t, Mistake> mistakes_;
   Vectorizer vectorizer_;
   DocumentReader documents_;
+  std::shared_ptr<Dataset> loaded_;
+  Ragged<Entry> extras_;
+  Scores of_vectors_;
 };
 
 }  // namespace
@@ -142,14 +154,22 @@ json mistakes_section(const Subject& subject) {
   const auto category = [&](const std::optional<std::string>& name) {
     return name ? subject.category(*name) : json();
   };
+  const auto shown = std::span(confusions).first(std::min(confusions.size(), most_confusions));
+  const auto texts_of = [&](const Confusion& confusion) {
+    return writer.surest(confusion.rows, most_texts);
+  };
+  const Indices surest = writer.surest(rows, most_surest);
+  Indices quoted = surest;
+  for (const Confusion& confusion : shown)
+    std::ranges::copy(texts_of(confusion), std::back_inserter(quoted));
+  writer.load(quoted);
   json pairs = json::array();
-  for (const Confusion& confusion :
-       std::span(confusions).first(std::min(confusions.size(), most_confusions))) {
+  for (const Confusion& confusion : shown) {
     pairs.push_back({{"missed", category(confusion.category)},
                      {"wrong", category(confusion.predicted)},
                      {"count", confusion.documents},
                      {"bar", share_of(confusion.documents, confusions[0].documents)},
-                     {"texts", writer.surest(confusion.rows, most_texts, &confusion)},
+                     {"texts", writer.write(texts_of(confusion), &confusion)},
                      {"cut", cut_note(most_texts, confusion.rows.size(), "texts")}});
   }
   return {{"mistakes", rows.size()},
@@ -157,7 +177,7 @@ json mistakes_section(const Subject& subject) {
           {"confusions", pairs},
           {"confusion_count", confusions.size()},
           {"confusions_cut", cut_note(most_confusions, confusions.size(), "confusions")},
-          {"surest", writer.surest(rows, most_surest)},
+          {"surest", writer.write(surest)},
           {"surest_cut", cut_note(most_surest, rows.size(), "mistakes")},
           {"terms", {"confusion"}}};
 }

@@ -7,6 +7,7 @@
 #include "api/evaluate.h"
 #include "api/report/sections.h"
 #include "model/routing.h"
+#include "store/runs.h"
 
 namespace fstore::report {
 
@@ -85,7 +86,7 @@ void add_curves(const Subject& subject, json& data) {
 
 json models_section(const Subject& subject) {
   json data{
-      {"rows", subject.rows_of("models")},
+      {"rows", subject.rows_of("models", {{":stale_models", stale_models(subject.store.db())}})},
       {"narrowed", subject.options.slice.any()},
       {"terms",
        {"accuracy", "precision", "recall", "f1", "micro-f1", "macro-f1", "break-even", "feature"}}};

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/options.h"
-#include "store/dates.h"
 #include "store/slice.h"
 #include "store/store.h"
+#include "text/dates.h"
 
 namespace fstore {
 

@@ -61,7 +61,7 @@ json slices_section(const Subject& subject) {
   if (asked) tables.push_back(for_option("group", [&] { return slices_by(subject, *asked); }));
   for (const json& stored : subject.rows_of("groupings")) {
     const std::string column = stored["grouped_by"];
-    if (asked && is_same_sql(column, *asked)) continue;
+    if (is_same_expression(column, asked)) continue;
     try {
       tables.push_back(for_option("group", [&] { return slices_by(subject, column); }));
     } catch (const SqlError&) {

@@ -9,7 +9,6 @@
 #include "store/evaluations.h"
 #include "store/models.h"
 #include "store/runs.h"
-#include "store/sql_text.h"
 
 namespace fstore::report {
 
@@ -101,6 +100,8 @@ void enter_slice(Subject& subject) {
     // An exported model, for one, has lost its documents but still has its figures.
     if (subject.options.slice.any()) throw;
     subject.unscored = "the --where or --target that it was trained with finds no documents here";
+    subject.in_slice =
+        std::make_unique<InSlice>(std::make_shared<SliceRows>(SliceRows{subject.slice}), store);
   }
   subject.documents = store.session().all_documents();
   subject.training = store.session().training();
@@ -114,8 +115,7 @@ json Subject::rows_of(std::string_view query,
   Statement rows = store.db().query(embedded(fmt::format("queries/report/{}.sql", query)));
   rows.set(":model", or_null(name))
       .set(":split", evaluation ? Value(evaluation->split) : Value())
-      .set(":digest", evaluation ? Value(digest_text(evaluation->data_digest)) : Value())
-      .set(":stale_models", stale_models(store.db()));
+      .set(":digest", evaluation ? Value(digest_text(evaluation->data_digest)) : Value());
   for (const auto& [parameter, value] : parameters) rows.set(parameter, value);
   const std::vector<std::string> columns = rows.column_names();
   json all = json::array();
@@ -132,7 +132,8 @@ json Subject::rows_of(std::string_view query,
 }
 
 bool Subject::has_target(const json& target) const {
-  return is_same_sql(target.is_null() ? "" : target.get<std::string>(), slice.target.value_or(""));
+  return slice.has_same_target(
+      {.target = target.is_null() ? std::nullopt : std::optional(target.get<std::string>())});
 }
 
 json Subject::category(const std::string& category) const {
@@ -156,8 +157,7 @@ Subject subject_of(Store& store, const ReportOptions& options) {
   subject.single_label = featured["single_label"] != 0;
   const Slice own = slice_of(store.db(), model_kind, *subject.name);
   subject.slice = options.slice.or_else(own);
-  if (is_same_sql(own.target.value_or(""), subject.slice.target.value_or("")))
-    subject.slice.target = own.target;
+  if (own.has_same_target(subject.slice)) subject.slice.target = own.target;
   enter_slice(subject);
   redirect_notes([&](const std::string& caution) { subject.cautions.push_back(caution); },
                  [&] { evaluate_featured(subject, featured, own); });

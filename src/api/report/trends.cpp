@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/groups.h"
 #include "api/report/sections.h"
 #include "api/trend.h"
 #include "base/strings.h"
@@ -15,16 +14,12 @@ namespace {
 constexpr std::size_t most_lines = 6;
 constexpr std::size_t enough_periods = 4;
 
-/// Sets `asked.by` to the period that it uses.
-Trend trend_with_enough_periods(const Subject& subject, TrendOptions& asked) {
-  if (subject.options.by) return trend(subject.store, {}, asked);
-  Trend found;
-  for (const Period period : {Period::month, Period::week, Period::day}) {
-    asked.by = period;
-    found = trend(subject.store, {}, asked);
-    if (found.points.size() >= enough_periods) break;
+/// The longest period of which there are enough.
+Period period_to_suit(const Trend& daily) {
+  for (const Period period : {Period::month, Period::week}) {
+    if (by_period(daily, period).points.size() >= enough_periods) return period;
   }
-  return found;
+  return Period::day;
 }
 
 /// The categories whose share varies most between the periods, each weighted by its size.
@@ -48,23 +43,22 @@ Indices most_changing(const Trend& found) {
   return order;
 }
 
-/// The model's figures on each period's test texts, by the period's name.
-std::map<std::string, json> figures_by_period(const Subject& subject, const std::string& column,
-                                              Period period) {
+/// The model's figures on a period's test texts, or null if it has none.
+json figures_in_period(const Subject& subject, const Trend::Point& point) {
   if (!subject.model) return {};
-  const std::optional<DateOrder> order = subject.options.order;
-  const std::string expression = fmt::format(
-      "fs_period(meta, {}, '{}'{})", quote_text(column), choice_name(period_names, period),
-      order ? fmt::format(", '{}'", choice_name(date_order_names, *order)) : "");
-  std::map<std::string, json> figures;
-  for (const GroupFigures& group :
-       figures_by_group(subject.store.db(), *subject.evaluation, expression))
-    figures[group.value.value_or("")] = {{"texts", group.documents}, {"accuracy", group.accuracy}};
-  return figures;
+  const Evaluation& evaluation = *subject.evaluation;
+  Indices rows;
+  for (const std::int64_t id : point.ids) {
+    const auto found = std::ranges::lower_bound(evaluation.ids, id);
+    if (found != evaluation.ids.end() && *found == id)
+      rows.push_back(found - evaluation.ids.begin());
+  }
+  if (rows.empty()) return {};
+  std::ranges::sort(rows);
+  return {{"texts", rows.size()}, {"accuracy", evaluation.metrics_of(rows).accuracy}};
 }
 
 json trend_data(const Subject& subject, const Trend& found, Period period) {
-  auto figures = figures_by_period(subject, found.column, period);
   const Indices shown = most_changing(found);
   json categories = json::array();
   for (const std::uint32_t c : shown) categories.push_back(subject.category(found.series[c]));
@@ -80,7 +74,7 @@ json trend_data(const Subject& subject, const Trend& found, Period period) {
     rows.push_back({{"period", point.period},
                     {"texts", point.documents},
                     {"cells", cells},
-                    {"tested", figures[point.period]}});
+                    {"tested", figures_in_period(subject, point)}});
   }
   std::reverse(rows.begin(), rows.end());
   const std::size_t thin = std::ranges::count_if(found.points, [](const Trend::Point& point) {
@@ -116,24 +110,26 @@ json trend_data(const Subject& subject, const Trend& found, Period period) {
 json trends_section(const Subject& subject) {
   const ReportOptions& options = subject.options;
   const bool is_asked_for = options.by || options.column || options.order;
-  if (!is_asked_for &&
-      (subject.documents->labels.categories.empty() || date_columns(subject.store.db()).empty()))
-    return {};
-  TrendOptions asked{options.column, options.by.value_or(Period::month), options.order,
-                     subject.slice};
-  Trend found;
+  if (!is_asked_for && subject.documents->labels.categories.empty()) return {};
+  const auto columns =
+      options.column ? std::vector{*options.column} : date_columns(subject.store.db());
+  if (!is_asked_for && columns.empty()) return {};
+  Trend daily;
   try {
+    const std::string column = usual_date_column(columns);
+    const TrendOptions asked{column, Period::day, options.order, subject.slice};
     // The page itself says how many texts were left out.
     redirect_notes([](const std::string& /*message*/) {},
-                   [&] { found = trend_with_enough_periods(subject, asked); });
+                   [&] { daily = trend(subject.store, {}, asked); });
   } catch (const SqlError&) {
     throw;
   } catch (const Error& error) {
     if (is_asked_for) throw;
     note("the trends are left out: {}", error.what());
   }
-  return found.points.size() < (is_asked_for ? 1 : 2) ? json()
-                                                      : trend_data(subject, found, asked.by);
+  const Period period = options.by ? *options.by : period_to_suit(daily);
+  const Trend found = by_period(daily, period);
+  return found.points.size() < (is_asked_for ? 1 : 2) ? json() : trend_data(subject, found, period);
 }
 
 }  // namespace fstore::report

@@ -22,7 +22,7 @@ reworded = Wording(VERBS, OPTION_VALUES)
 # Notes that start so only say what was done.
 _ROUTINE = re.compile(
     r"(stored|wrote|read|verified|rebuilt) |the store is sound|this was a dry run"
-    r"|a label needs (?!.*never)|no feature set or model is older|the vectors of .* of the weight|left out [\d,]+ of "
+    r"|a label needs (?!.*never)|no feature set or model is older|the vectors of .* of the weight"
     r"|(labels|test-labels|copies|giveaways|next): |[\d,]+ categor(y|ies): |.*: \d+ steps? run"
 )
 
