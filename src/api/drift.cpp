@@ -1,6 +1,8 @@
 #include "api/drift.h"
 
 #include "api/catalog.h"
+#include "api/label/listed_categories.h"
+#include "api/label/renamed_model.h"
 #include "api/predict.h"
 #include "api/train.h"
 #include "read/read.h"
@@ -38,6 +40,7 @@ std::shared_ptr<Dataset> documents_learnt_by(Store& store, const Model& model) {
 Baseline baseline_of(Store& store, const std::string& name, const Model& model,
                      const std::vector<std::int64_t>& in_batch) {
   Baseline baseline{documents_learnt_by(store, model)};
+  baseline.renamed = renamed_categories(store.db(), name);
   std::vector<std::int64_t> ids = baseline.documents->ids;
   std::ranges::set_intersection(ids, picks_for_doubt(store.db()),
                                 std::back_inserter(baseline.atypical));
@@ -147,9 +150,9 @@ DriftCheck check_drift(Store& store, const std::vector<std::string>& paths,
     Catalog catalog = fold_catalog(store);
     // The folds must learn from what the model learnt from, and not from newer texts of the batch.
     catalog.unlabelled = [&] { return store.session().documents(model->unlabelled_ids()); };
-    static_cast<Drift&>(check) = measure_drift(
-        *model, options_of<ModelRun>(db, model_kind, check.model).recipe, catalog, baseline,
-        with_stored_texts(reader, baseline.documents).text, batch, options.tolerance);
+    static_cast<Drift&>(check) =
+        measure_drift(*model, options_to_refit(db, check.model).recipe, catalog, baseline,
+                      with_stored_texts(reader, baseline.documents).text, batch, options.tolerance);
     for (const DriftGroup& group : check.groups) {
       std::vector<GroupMember>& members = check.members.emplace_back();
       for (const std::uint32_t row : group.rows) {

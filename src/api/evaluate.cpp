@@ -104,12 +104,15 @@ Evaluation evaluate(Store& store, EvaluateOptions options) {
   const Slice slice = options.slice.or_else(run.slice);
   const InSlice scope(store, slice, stored_categories(db, name));
   Evaluation evaluation = score_stored_model(store, name, options.stored_split());
+  // The stored figures and predictions go by the model's own names, so renamed ones are not kept.
+  const bool is_renamed = !slice.target && renamed_categories(db, name);
+  if (is_renamed) evaluation = after_renames(db, name, std::move(evaluation));
 
   const std::int64_t id = id_of(db, model_kind, name);
   if (slice != run.slice) {
     keep_slice_figures(store, name, slice, evaluation);
     if (!options.group) store.commit();  // `evaluate_groups` has more to save
-  } else if (!holds_evaluation(db, id, evaluation) && store.try_writing()) {
+  } else if (!is_renamed && !holds_evaluation(db, id, evaluation) && store.try_writing()) {
     mark_unnoticed_change(db, name, evaluation);
     save_evaluation(db, id, evaluation);
     save_predictions(db, id, *store.session().model(name), evaluation.ids, evaluation.scores,

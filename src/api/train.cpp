@@ -1,7 +1,10 @@
 #include "api/train.h"
 
+#include <algorithm>
+
 #include "api/catalog.h"
 #include "api/evaluate.h"
+#include "api/label/listed_categories.h"
 #include "api/training_vectors.h"
 #include "base/json_value.h"
 #include "read/category_file.h"
@@ -58,6 +61,24 @@ void note_sources(const Recipe& recipe, const Model& model) {
        100 * (1 - model.meaning()->share_of_terms()));
 }
 
+/// A category's only example is kept for training, so the test split lacks the texts that the model
+/// would get wrong for never having seen their category. By Good and Turing's estimate, those are
+/// as common among new texts as the only examples are among the labelled ones.
+void note_single_examples(const Dataset& training, const Dataset& test) {
+  const std::vector<std::string> tested = test.labels.used_categories();
+  const auto sizes = training.labels.sizes();
+  std::size_t single = 0;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (sizes[i] == 1 && std::ranges::count(tested, training.labels.categories[i]) == 0) ++single;
+  }
+  const std::size_t labels = training.labels.of_row.items.size() + test.labels.of_row.items.size();
+  if (single < 2 || 50 * single < labels) return;
+  note(
+      "these figures are probably too high: the test texts leave out the {} categories with one "
+      "example, which have {:.0f}% of the labels, and any category with no example yet",
+      single, 100.0 * single / labels);
+}
+
 }  // namespace
 
 OptionList ModelRun::options() {
@@ -88,8 +109,10 @@ TrainResult train(Store& store, const TrainOptions& options) {
         options.name);
   }
   Recipe asked = options.recipe;
-  if (!asked.categories.file.empty())
+  if (!asked.categories.file.empty()) {
     asked.categories = {read_category_file(asked.categories.file)};
+    if (!options.slice.target) follow_renames(db, asked.categories);
+  }
   Catalog catalog = stored_catalog(store);
   catalog.embedder = prepare_vectors(store, asked, options.slice, options.download);
   if (catalog.embedder) asked.encoder = catalog.embedder->name();
@@ -155,6 +178,7 @@ void note_basis(const Evaluation& evaluation, const Dataset& training, const Dat
   if (const std::size_t copies = evaluation.split == "test" ? count_copies(training, test) : 0)
     note("{} of training texts, which flatters these figures",
          counted(copies, "test text is a copy", "test texts are copies"));
+  if (evaluation.split == "test") note_single_examples(training, test);
 }
 
 void note_abstention(const Model& model) {

@@ -40,12 +40,14 @@ double chance_of(const Decision& decision, const Scores& scores, std::size_t row
   return all_right;
 }
 
-void judge_rows(const Model& model, const std::shared_ptr<Dataset>& documents, Indices rows,
+/// `names` has a name for each of the model's categories. Merged categories share one.
+void judge_rows(const Model& model, const std::vector<std::string>& names,
+                const std::shared_ptr<Dataset>& documents, Indices rows,
                 const std::vector<std::string>& categories, std::vector<Judgement>& judged) {
   constexpr std::size_t step = 8192;  // bounds the table of scores
   Indices positions;
-  for (const std::string& name : model.categories())
-    positions.push_back(find_category(categories, name));
+  positions.reserve(names.size());
+  for (const std::string& name : names) positions.push_back(find_category(categories, name));
   std::ranges::sort(rows);
   for (std::size_t first = 0; first < rows.size(); first += step) {
     const auto some = std::span(rows).subspan(first, std::min(step, rows.size() - first));
@@ -57,6 +59,7 @@ void judge_rows(const Model& model, const std::shared_ptr<Dataset>& documents, I
       const double chance = chance_of(model.decision(), scores, i, labels);
       for (std::uint32_t& label : labels) label = positions[label];
       std::ranges::sort(labels);
+      labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
       const std::uint32_t best = best_positions(scores[i], 1)[0];
       const double mean = std::accumulate(scores[i].begin(), scores[i].end(), 0.0) /
                           std::max<std::size_t>(scores.columns(), 2);
@@ -117,10 +120,11 @@ std::vector<HeldOutTexts> fit_reference_folds(const Recipe& recipe, const Catalo
 Judgements judge(const Model& model, const Recipe& recipe, const Catalog& catalog,
                  const Baseline& baseline, const std::shared_ptr<Dataset>& batch) {
   const std::shared_ptr<Dataset>& training = baseline.documents;
-  std::set<std::string> names(model.categories().begin(), model.categories().end());
+  const std::vector<std::string> present = baseline.renamed.value_or(model.categories());
+  std::set<std::string> names(present.begin(), present.end());
   names.insert(training->labels.categories.begin(), training->labels.categories.end());
   Judgements all{{names.begin(), names.end()}};
-  judge_rows(model, batch, all_rows(batch->rows()), all.categories, all.batch);
+  judge_rows(model, present, batch, all_rows(batch->rows()), all.categories, all.batch);
 
   const std::vector<HeldOutTexts> folds = fit_reference_folds(recipe, catalog, baseline);
   std::set<std::uint64_t> known;
@@ -135,10 +139,11 @@ Judgements judge(const Model& model, const Recipe& recipe, const Catalog& catalo
   std::vector<Judgement> of_repeated;
   for (std::size_t i = 0; i < folds.size(); ++i) {
     const Model& without = *folds[i].model;
-    judge_rows(without, training, folds[i].single, all.categories, all.reference);
-    judge_rows(without, training, folds[i].firsts, all.categories, of_repeated);
-    judge_rows(without, batch, dealt[i], all.categories, all.fresh);
-    judge_rows(model, training, folds[i].repeated, all.categories, all.usual);
+    const std::vector<std::string>& own = without.categories();
+    judge_rows(without, own, training, folds[i].single, all.categories, all.reference);
+    judge_rows(without, own, training, folds[i].firsts, all.categories, of_repeated);
+    judge_rows(without, own, batch, dealt[i], all.categories, all.fresh);
+    judge_rows(model, present, training, folds[i].repeated, all.categories, all.usual);
   }
   all.usual.insert(all.usual.end(), all.reference.begin(), all.reference.end());
   // Texts not yet seen resemble those seen once (Good, 1953), unless nearly all come in copies.

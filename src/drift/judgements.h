@@ -43,6 +43,9 @@ struct Baseline {
   std::shared_ptr<Dataset> documents;
   std::vector<std::int64_t> atypical;  // chosen for being hard, so they are only learnt from
   std::vector<std::int64_t> unlearnt;  // not in the model's training data, so they are only judged
+
+  /// What the documents' labels call each of the model's categories, if any has been renamed.
+  std::optional<std::vector<std::string>> renamed;
 };
 
 /// `recipe` must be the model's completed recipe. Throws if no fold can be held out.

@@ -1,6 +1,7 @@
 #include "model/learning_curve.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/monitor.h"
@@ -110,6 +111,12 @@ std::vector<CurvePoint> learning_curve(const Recipe& recipe,
             .interval,
         test_f1_difference(macro.assigned, half.macro.assigned, truth, Average::macro, seed)
             .interval};
+    // Where both fits give the same labels, the bootstrap sees no doubt. Yet a gain on this share
+    // of the texts would miss all the scored ones one time in twenty (the rule of three).
+    const double unseen = 1 - std::pow(0.05, 1.0 / test->rows());
+    CurvePoint& point = curve.back();
+    Interval& gain = point.gain->micro;
+    gain.high = std::max(gain.high, point.micro_f1 - half.micro.metrics.micro_f1 + unseen);
   }
   return curve;
 }

@@ -28,6 +28,10 @@ void run_top(Invocation& call, const TopOptions& options) {
 
 void run_trend(Invocation& call, const TrendOptions& options) {
   const Trend found = trend(call.store, call.arguments, options);
+  call.figure = {.kind = "line",
+                 .x = "period",
+                 .y = "share",
+                 .series = call.arguments.empty() ? "category" : "term"};
   call.rows.begin(
       {"period", call.arguments.empty() ? "category" : "term", "count", "documents", "share"});
   for (const Trend::Point& point : found.points) {

@@ -152,3 +152,16 @@ TEST_CASE("drift does not take the texts that were picked for doubt as usual") {
   const JsonRow figures = here.check(topical_lines(here.known, 30, 7)).rows().at(0);
   CHECK(figures.at("reference_texts").number == others);
 }
+
+TEST_CASE("drift follows categories that were renamed or merged after training") {
+  const TopicalStore here;
+  here.ok("fstore label s.db --rename bill=money --rename ship=login");
+  const Outcome outcome = here.check(topical_lines(here.known, 150, 2), "--per-category");
+  CHECK(outcome.status == 0);
+  const std::vector<JsonRow> shares = outcome.rows();
+  REQUIRE(shares.size() == 2);
+  for (const JsonRow& share : shares) {
+    CHECK(share.at("batch_share").number ==
+          doctest::Approx(share.at("category").text == "money" ? 1.0 / 3 : 2.0 / 3));
+  }
+}

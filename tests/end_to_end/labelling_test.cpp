@@ -312,9 +312,12 @@ TEST_CASE("a model's listed categories choose the first batch, are not new, and 
   here.ok(
       "fstore label s.db --rename billing=account --rename delivery=post && fstore retrain s.db");
   CHECK(here.ask("SELECT category FROM model_categories ORDER BY 1") == "account\npost");
+  here.write("listed.txt", "account\nBilling\ndelivery\n");
+  here.ok("fstore train s.db --categories listed.txt");
+  CHECK(here.ask("SELECT category FROM model_categories ORDER BY 1") == "account\npost");
 }
 
-TEST_CASE("compare scores a model from before a merge by the merged categories") {
+TEST_CASE("compare and eval score a model from before a merge by the merged categories") {
   const SyntheticStore here({.documents = 400, .categories = 12});
   here.ask("UPDATE labels SET category = 'c1' WHERE category = 'c0' AND document_id % 3 = 0");
   const double before = here.rows("train s.db --name old").at(0).at("micro_f1").number;
@@ -328,16 +331,32 @@ TEST_CASE("compare scores a model from before a merge by the merged categories")
   const JsonRow micro = here.rows("compare s.db old new").at(0);
   CHECK(micro.at("a").number == doctest::Approx(expected));
   CHECK(micro.at("b").number == doctest::Approx(after));
+  CHECK(here.rows("eval s.db --model old").at(0).at("micro_f1").number ==
+        doctest::Approx(expected));
+  here.ok(
+      "fstore check s.db && fstore label s.db --undo && fstore remove s.db --model new && fstore "
+      "verify s.db");
+}
+
+TEST_CASE("train says that its test texts leave out the categories with one example") {
+  const Workspace here;
+  ingest_sample(here);
+  CHECK(!contains(here.ok("fstore train s.db").err, "one example"));
+  std::string rare = "text,label\n";
+  for (int i = 0; i < 60; ++i) rare += fmt::format("a question about topic {0},rare{0}\n", i);
+  here.ok("fstore ingest s.db -", rare);
+  CHECK(contains(here.ok("fstore train s.db").err,
+                 "the 60 categories with one example, which have 20% of the labels"));
 }
 
 TEST_CASE("the learning curve ends at train's score, and says whether it still rises") {
-  const SyntheticStore here({.documents = 600, .categories = 12});
+  const SyntheticStore here({.documents = 800, .categories = 12});
   const double trained = here.rows("train s.db").at(0).at("micro_f1").number;
   const Outcome outcome = here.ok("fstore curve s.db --json");
   const std::vector<JsonRow> points = outcome.rows();
   REQUIRE(points.size() == 5);
-  CHECK(points[4].at("documents").number == 450);
-  CHECK(points[3].at("documents").number == doctest::Approx(225).epsilon(0.01));
+  CHECK(points[4].at("documents").number == 600);
+  CHECK(points[3].at("documents").number == doctest::Approx(300).epsilon(0.01));
   CHECK(points[4].at("micro_f1").number == trained);
   CHECK(points[4].at("micro_gain").number ==
         doctest::Approx(trained - points[3].at("micro_f1").number));
@@ -352,4 +371,18 @@ TEST_CASE("the learning curve ends at train's score, and says whether it still r
   const Outcome easy = here.ok("fstore curve s.db --points 2");
   CHECK(contains(easy.err, "held out"));
   CHECK(contains(easy.err, "will add little"));
+}
+
+TEST_CASE("a few test texts on which two fits agree do not make the curve flat") {
+  const Workspace here;
+  std::string csv = "text,label,split\n";
+  for (int i = 0; i < 100; ++i) {
+    csv += fmt::format("{0} number {1},{0},{2}\n", i % 2 == 0 ? "apple" : "pear", i,
+                       i < 20 ? "test" : "train");
+  }
+  here.ok("fstore ingest s.db -", csv);
+  const JsonRow last = here.rows("curve s.db --points 2").at(1);
+  CHECK(last.at("micro_gain").number == 0);
+  CHECK(last.at("micro_gain_high").number == doctest::Approx(0.1391).epsilon(0.001));
+  CHECK(last.at("trend").text == "unclear");
 }

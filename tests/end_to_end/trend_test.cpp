@@ -62,3 +62,10 @@ TEST_CASE("a trend goes by day, week or month, and reads the day first where the
   CHECK(contains(here.refusal("trend s.db parcel"), "--order day-first"));
   CHECK(trend_of(here, "parcel --order month-first") == "2025-05 1/1;2025-06 1/2;");
 }
+
+TEST_CASE("a trend is drawn with a line for each category or term") {
+  const Workspace here;
+  ingest_sample(here);
+  CHECK(contains(here.ok("fstore trend s.db --svg").out, ">delivery</text>"));
+  CHECK(contains(here.ok("fstore trend s.db refund parcel --svg").out, ">parcel</text>"));
+}

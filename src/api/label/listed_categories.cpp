@@ -7,23 +7,42 @@
 
 namespace fstore {
 
+namespace {
+
+/// Merged categories keep both descriptions.
+void rename_listed(CategoryList& list, const StringMap& new_names) {
+  std::vector<std::string> old_names;
+  old_names.reserve(new_names.size());
+  for (const auto& [old_name, new_name] : new_names) old_names.push_back(old_name);
+  StringMap renamed;
+  for (const auto& [name, description] : list.spelt_as(old_names)) {
+    std::string& kept = renamed[new_names.contains(name) ? new_names.at(name) : name];
+    if (!kept.empty() && !description.empty()) kept += "; ";
+    kept += description;
+  }
+  list.descriptions = std::move(renamed);
+}
+
+}  // namespace
+
+void follow_renames(Connection& db, CategoryList& list) {
+  const Renames renames(db);
+  StringMap new_names;
+  for (const StringMap& step : rename_steps(db)) {
+    for (const auto& [old_name, new_name] : step) {
+      const std::string present = renames.present_name(old_name);
+      if (present != old_name) new_names[old_name] = present;
+    }
+  }
+  if (!new_names.empty()) rename_listed(list, new_names);
+}
+
 ModelRun options_to_refit(Connection& db, const std::string& model) {
   const Run stored = run_of(db, model_kind, model);
   auto run = parse_options<ModelRun>(stored.options);
   CategoryList& list = run.recipe.categories;
   if (run.slice.target || list.descriptions.empty()) return run;
-  for (const StringMap& step : rename_steps(db, stored.id)) {
-    std::vector<std::string> old_names;
-    old_names.reserve(step.size());
-    for (const auto& [old_name, new_name] : step) old_names.push_back(old_name);
-    StringMap renamed;
-    for (const auto& [name, description] : list.spelt_as(old_names)) {
-      std::string& kept = renamed[step.contains(name) ? step.at(name) : name];
-      if (!kept.empty() && !description.empty()) kept += "; ";
-      kept += description;
-    }
-    list.descriptions = std::move(renamed);
-  }
+  for (const StringMap& step : rename_steps(db, stored.id)) rename_listed(list, step);
   return run;
 }
 

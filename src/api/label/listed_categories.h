@@ -7,6 +7,9 @@
 
 namespace fstore {
 
+/// Takes the names in a file of categories to the present ones, as for a file of labels.
+void follow_renames(Connection& db, CategoryList& list);
+
 /// The options that fit a stored model again. Its listed categories follow any later renames.
 ModelRun options_to_refit(Connection& db, const std::string& model);
 

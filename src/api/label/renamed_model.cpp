@@ -10,19 +10,25 @@
 
 namespace fstore {
 
-Evaluation after_renames(Connection& db, const std::string& model, Evaluation evaluation) {
+std::optional<std::vector<std::string>> renamed_categories(Connection& db,
+                                                           const std::string& model) {
   const std::string meant = model_named(db, model);
-  if (slice_of(db, model_kind, meant).target) return evaluation;  // its categories are not labels
-  const std::vector<std::string>& listed = evaluation.truth.categories;
-  const std::vector<std::string> learnt(listed.begin(),
-                                        listed.begin() + evaluation.scores.columns());
+  if (slice_of(db, model_kind, meant).target) return std::nullopt;  // its categories are not labels
+  const std::vector<std::string> learnt = stored_categories(db, meant);
   std::vector<std::string> names = learnt;
   for (const StringMap& step : rename_steps(db, run_of(db, model_kind, meant).id)) {
     for (std::string& name : names) {
       if (const auto found = step.find(name); found != step.end()) name = found->second;
     }
   }
-  if (names == learnt) return evaluation;
+  if (names == learnt) return std::nullopt;
+  return names;
+}
+
+Evaluation after_renames(Connection& db, const std::string& model, Evaluation evaluation) {
+  const auto present = renamed_categories(db, model);
+  if (!present) return evaluation;
+  const std::vector<std::string>& names = *present;
   note("the model '{}' is scored with its categories renamed and merged as they are now", model);
 
   const std::set<std::string> distinct(names.begin(), names.end());
@@ -48,6 +54,7 @@ Evaluation after_renames(Connection& db, const std::string& model, Evaluation ev
   }
   Dataset scored;
   scored.ids = evaluation.ids;
+  scored.text_hashes = evaluation.text_hashes;
   std::vector<std::string> used = evaluation.truth.used_categories();
   std::ranges::sort(used);
   scored.labels = evaluation.truth.restricted_to(std::move(used));
