@@ -67,6 +67,6 @@ struct TopOptions {
 };
 
 /// The best terms of the training split, or of all documents.
-TopTerms top_terms(Store& store, const TopOptions& options = {});
+TopTerms top_terms(Store& store, const TopOptions& asked = {});
 
 }  // namespace fstore

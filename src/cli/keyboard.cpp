@@ -79,7 +79,7 @@ std::optional<char> Keyboard::key() {
     if (first != escape) return first == '\r' ? enter : first;
     // Other keys send sequences such as Escape [ 3 ~, whose digits must not choose a label.
     std::optional<char> next = byte(moment);
-    if (next != '[' && next != 'O') {
+    if (const char second = next.value_or(0); second != '[' && second != 'O') {
       pending_ = next;
       return escape;
     }
@@ -97,11 +97,11 @@ std::string Keyboard::line() {
       typed.clear();
       break;
     }
-    if (pressed == '\b' || pressed == '\177') {
+    if (const char code = *pressed; code == '\b' || code == '\177') {
       while (!typed.empty() && !starts_code_point(typed.back())) typed.pop_back();
       if (!typed.empty()) typed.pop_back();
-    } else if (static_cast<unsigned char>(*pressed) >= ' ') {
-      typed += *pressed;
+    } else if (static_cast<unsigned char>(code) >= ' ') {
+      typed += code;
     }
     if (is_utf8(typed)) fmt::print(stderr, "\0338{}\033[K", printable(typed));
   }

@@ -71,7 +71,7 @@ std::shared_ptr<Dataset> CategoryList::added_to(const std::shared_ptr<Dataset>& 
                               documents->labels.categories.end());
   for (const auto& [name, description] : spelt_as(documents->labels.categories)) names.insert(name);
   if (names.size() == documents->labels.categories.size()) return documents;
-  const std::shared_ptr<Dataset> wider = subset(documents, all_rows(documents->rows()));
+  std::shared_ptr<Dataset> wider = subset(documents, all_rows(documents->rows()));
   wider->labels = documents->labels.restricted_to({names.begin(), names.end()});
   return wider;
 }

@@ -40,7 +40,7 @@ struct CrossValidation {
 };
 
 /// Cross-validates a completed recipe. The folds depend on the documents and the plan alone.
-CrossValidation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& training,
+CrossValidation cross_validate(const Recipe& recipe, const std::shared_ptr<Dataset>& labelled,
                                const Catalog& catalog, const FoldPlan& plan);
 
 /// The corrected resampled t-test that `x` scores higher than `y`, which must have the same folds.

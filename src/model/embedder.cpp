@@ -45,6 +45,7 @@ Encoder reopen_encoder(const std::string& name, const std::optional<std::string>
 }
 
 struct Embedder::State {
+  explicit State(std::string name = "") : name(std::move(name)) {}
   ~State() { delete encoder.load(); }
 
   std::string name;
@@ -59,22 +60,24 @@ struct Embedder::State {
 };
 
 Embedder::Embedder(const Encoder& encoder, const std::optional<std::string>& name)
-    : state_(new State{name.value_or(encoder.name()), encoder.hash(), encoder.prompt()}) {
+    : state_(std::make_shared<State>(name.value_or(encoder.name()))) {
+  state_->hash = encoder.hash();
+  state_->prompt = encoder.prompt();
   state_->encoder = new Encoder(encoder);
 }
 
-Embedder::Embedder(Function function) : state_(new State{.function = std::move(function)}) {
+Embedder::Embedder(Function function) : state_(std::make_shared<State>()) {
+  state_->function = std::move(function);
   const Text probe{"", "The quick brown fox jumps over the lazy dog."};
   const Grid<float> vector = embed({&probe, 1});
   state_->probe.assign(vector.cells().begin(), vector.cells().end());
 }
 
 Embedder Embedder::of_view(std::string view) {
-  return Embedder(std::shared_ptr<State>(new State{std::move(view)}));
+  return Embedder(std::make_shared<State>(std::move(view)));
 }
 
-Embedder::Embedder(const Parts& parts) : state_(new State) {
-  state_->name = parts.text("name");
+Embedder::Embedder(const Parts& parts) : state_(std::make_shared<State>(parts.text("name"))) {
   state_->hash = parts.get<std::uint64_t>("hash")[0];
   state_->prompt = parts.text("prompt");
   state_->files = parts.within("files");
@@ -110,8 +113,11 @@ bool Embedder::gives_same_vectors(const Embedder& other) const {
 }
 
 Embedder Embedder::found_at(std::string name) const {
-  return Embedder(
-      std::shared_ptr<State>(new State{std::move(name), hash(), state_->prompt, state_->files}));
+  auto moved = std::make_shared<State>(std::move(name));
+  moved->hash = hash();
+  moved->prompt = state_->prompt;
+  moved->files = state_->files;
+  return Embedder(std::move(moved));
 }
 
 const Encoder& Embedder::encoder() const {

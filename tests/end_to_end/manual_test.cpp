@@ -181,7 +181,7 @@ void run_pages(bool with_encoder) {
 TEST_CASE("the manual's examples run, and print what they show") { run_pages(false); }
 
 TEST_CASE("the manual's examples of encoders run too" * needs_encoder("all-MiniLM-L6-v2") *
-          needs_encoder("intfloat/e5-small-v2")) {
+          unless_sanitized(needs_encoder("intfloat/e5-small-v2"))) {
   run_pages(true);
 }
 

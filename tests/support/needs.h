@@ -26,14 +26,15 @@ inline Needs needs_corpora() {
           "the public corpora; CONTRIBUTING.md says how to get them"};
 }
 
-/// For a job on a whole corpus, which would take too long under the sanitizers.
-inline Needs needs_whole_corpora() {
-  Needs needs = needs_corpora();
+/// For a job that would take too long under the sanitizers.
+inline Needs unless_sanitized(Needs needs) {
 #ifdef __SANITIZE_ADDRESS__
   needs.applies = false;
 #endif
   return needs;
 }
+
+inline Needs needs_whole_corpora() { return unless_sanitized(needs_corpora()); }
 
 inline Needs needs_scikit_learn() {
   return {!reference_python().empty(), "scikit-learn, which tools/test installs with micromamba"};

@@ -65,7 +65,7 @@ def figures_of(bench: Bench, train: list[Example], test: list[Example]) -> dict[
             mixed = draw.sample(known, 800) + draw.sample(unknown, 200)
             checks["mixed"].append(check(bench, store, mixed, new))
             checks["clean"].append(check(bench, store, draw.sample(known, 1000), new))
-    figures = {}
+    figures: dict[str, float] = {}
     for kind, rows in checks.items():
         figures |= {f"{kind} {key}": mean(row[key] for row in rows) for key in rows[0]}
         figures[f"{kind} alarms"] = sum(row["drift"] for row in rows)

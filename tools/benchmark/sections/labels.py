@@ -57,7 +57,9 @@ def figures(bench: Bench, corpus: Corpus) -> dict[str, float]:
 
 def measure(bench: Bench) -> Table:
     long = [name for name in ("news20", "ohsumed") if name in bench.corpora.chosen]
-    results = {name: figures(bench, bench.corpora.get(name)) for name in [*SHORT, *long, "wisesight"]}
+    results = {
+        name: figures(bench, bench.corpora.get(name)) for name in [*SHORT, *long, "wisesight"]
+    }
     table = Table("Few labels and many", NOTE, results)
     table.row("no label, `english`", "none english", SCORE)
     table.row(f"{FEW} labels, no encoder", "few ", SCORE)
