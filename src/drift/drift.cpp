@@ -124,16 +124,23 @@ void group_texts(const Judgements& judged, const TextOfRow& baseline_text,
 void expect_accuracy(const Judgements& judged, Drift& drift) {
   constexpr double trust = 5;  // in the probabilities, as a number of right answers
   const double texts = judged.reference.size();
-  const double scale = (texts * mean_of(judged.reference, &Judgement::right) + trust) /
-                       (texts * mean_of(judged.reference, &Judgement::chance) + trust);
+  const double right = mean_of(judged.reference, &Judgement::right);
+  const double claimed = mean_of(judged.reference, &Judgement::chance);
+  const auto ratio_of = [&](double found, double said) {
+    return (texts * found + trust) / (texts * said + trust);
+  };
+  // Only a chance that proved too high is scaled, of being right or wrong, so none can pass 1.
+  const auto corrected = [&](double chance) {
+    return right < claimed ? ratio_of(right, claimed) * chance
+                           : 1 - ratio_of(1 - right, 1 - claimed) * (1 - chance);
+  };
   double in_groups = 0;
   for (const DriftGroup& group : drift.groups) {
-    for (const std::uint32_t row : group.rows) in_groups += judged.batch[row].chance;
+    for (const std::uint32_t row : group.rows) in_groups += corrected(judged.batch[row].chance);
   }
-  const double chance = mean_of(judged.batch, &Judgement::chance);
   drift.usual_accuracy = mean_of(judged.usual, &Judgement::right);
-  drift.accuracy_if_groups_fit = std::min(scale * chance, 1.0);
-  drift.expected_accuracy = std::clamp(scale * (chance - in_groups / drift.texts), 0.0, 1.0);
+  drift.accuracy_if_groups_fit = corrected(mean_of(judged.batch, &Judgement::chance));
+  drift.expected_accuracy = std::max(drift.accuracy_if_groups_fit - in_groups / drift.texts, 0.0);
 }
 
 }  // namespace

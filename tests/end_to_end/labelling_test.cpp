@@ -317,6 +317,16 @@ TEST_CASE("a model's listed categories choose the first batch, are not new, and 
   CHECK(here.ask("SELECT category FROM model_categories ORDER BY 1") == "account\npost");
 }
 
+TEST_CASE("a report does not count a renamed category as missed") {
+  const Workspace here;
+  ingest_sample(here);
+  here.ok("fstore train s.db && fstore label s.db --rename fault=product");
+  here.ok("fstore report s.db -o r.html");
+  const std::string page = read_file(here.path("r.html"));
+  CHECK(contains(page, "renamed since the model was trained"));
+  CHECK(!contains(page, "no such category"));
+}
+
 TEST_CASE("compare and eval score a model from before a merge by the merged categories") {
   const SyntheticStore here({.documents = 400, .categories = 12});
   here.ask("UPDATE labels SET category = 'c1' WHERE category = 'c0' AND document_id % 3 = 0");

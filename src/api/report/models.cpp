@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "api/evaluate.h"
+#include "api/label/renamed_model.h"
 #include "api/report/sections.h"
 #include "model/routing.h"
 #include "store/runs.h"
@@ -60,6 +61,7 @@ void add_curves(const Subject& subject, json& data) {
   };
   add(*subject.name, *subject.model, *subject.evaluation);
   for (const json& rival : subject.rows_of("curve_models")) {
+    if (renamed_categories(subject.store.db(), rival["model"])) continue;
     const std::shared_ptr<Model> model =
         subject.store.session().model(rival["model"].get<std::string>());
     add(rival["model"], *model,

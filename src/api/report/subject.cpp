@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/evaluate.h"
+#include "api/label/renamed_model.h"
 #include "api/report/colours.h"
 #include "base/embedded.h"
 #include "base/strings.h"
@@ -29,6 +30,8 @@ void score(Subject& subject, const std::string& split) {
     subject.unscored = "the model was trained with --figures-only, so it cannot label a text";
   } else if (run.all) {
     subject.unscored = "the model was trained with --all, so it has learnt from the test texts too";
+  } else if (!subject.slice.target && renamed_categories(subject.store.db(), *subject.name)) {
+    subject.unscored = "categories have been renamed since the model was trained";
   } else {
     subject.evaluation = score_stored_model(subject.store, *subject.name, split);
     subject.model = session.model(*subject.name);
