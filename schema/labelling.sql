@@ -21,6 +21,8 @@ CREATE TABLE label_renames (
   old_name TEXT NOT NULL,
   new_name TEXT NOT NULL,
   last_run INTEGER NOT NULL, -- models whose run has no higher id know the old name
+  last_document INTEGER NOT NULL DEFAULT 0, -- documents with a higher id came after the rename
+  last_run_at_undo INTEGER, -- once undone: runs after last_run, up to this id, know the new name
   PRIMARY KEY (step_id, old_name)
 ) WITHOUT ROWID;
 

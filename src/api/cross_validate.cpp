@@ -1,7 +1,7 @@
 #include "api/cross_validate.h"
 
 #include "api/catalog.h"
-#include "api/label/listed_categories.h"
+#include "api/refit_options.h"
 #include "store/evaluations.h"
 #include "store/folds.h"
 #include "store/models.h"

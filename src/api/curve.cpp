@@ -1,7 +1,7 @@
 #include "api/curve.h"
 
 #include "api/catalog.h"
-#include "api/label/listed_categories.h"
+#include "api/refit_options.h"
 #include "api/train.h"
 #include "evaluate/folds.h"
 #include "store/curves.h"

@@ -1,9 +1,9 @@
 #include "api/drift.h"
 
 #include "api/catalog.h"
-#include "api/label/listed_categories.h"
 #include "api/label/renamed_model.h"
 #include "api/predict.h"
+#include "api/refit_options.h"
 #include "api/train.h"
 #include "read/read.h"
 #include "store/column_names.h"

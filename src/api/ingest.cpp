@@ -92,6 +92,12 @@ DocumentWriter::Outcome store_documents(Store& store, const std::vector<std::str
     bytes = 0;
   };
   const auto take = [&](Record&& record) {
+    if (options.update && record.text.empty() && is_keyed_by_document_id(record, columns)) {
+      fail(
+          "{}: document_id is the store's own number for a document, so use fstore label; if the "
+          "column holds the ids that you ingested, pass --id document_id",
+          place_of(record));
+    }
     bytes += record.text.size();
     // The digests are of the row as the file has it, so that a rename does not make it look new.
     filling.push_back(keyer.keyed(std::move(record)));

@@ -4,7 +4,7 @@
 
 #include "api/evaluate.h"
 #include "api/experiment/experiment.h"
-#include "api/label/listed_categories.h"
+#include "api/refit_options.h"
 #include "api/select.h"
 #include "store/evaluations.h"
 
@@ -36,7 +36,7 @@ class Retrainer {
  private:
   void make(const NamedKind& kind, const Run& run) {
     if (kind == feature_set_kind) {
-      select_features(store_, run.name, parse_options<SelectOptions>(run.options));
+      select_features(store_, run.name, options_to_reselect(db_, run.name));
     } else {
       train(store_, {options_to_refit(db_, run.name), run.name});
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "api/refit_options.h"
 #include "store/indexing.h"
 #include "store/slices.h"
 #include "text/unicode.h"
@@ -88,7 +89,7 @@ struct Selector {
   FeatureSet named(const std::string& name) {
     if (!in_fold) return load_feature_set(store.db(), name);
     if (!open.insert(name).second) fail("a feature set is made from itself; select it again");
-    const auto options = options_of<SelectOptions>(store.db(), feature_set_kind, name);
+    const SelectOptions options = options_to_reselect(store.db(), name);
     FeatureSet set =
         options.slice == store.session().slice() ? choose(options) : choose_in_own_slice(options);
     open.erase(name);

@@ -4,7 +4,7 @@
 
 #include "api/catalog.h"
 #include "api/evaluate.h"
-#include "api/label/listed_categories.h"
+#include "api/refit_options.h"
 #include "api/training_vectors.h"
 #include "base/json_value.h"
 #include "read/category_file.h"

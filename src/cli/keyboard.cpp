@@ -89,6 +89,11 @@ std::optional<char> Keyboard::key() {
   }
 }
 
+void Keyboard::discard_keys() {
+  pending_.reset();
+  tcflush(STDIN_FILENO, TCIFLUSH);
+}
+
 std::string Keyboard::line() {
   std::string typed;
   std::fputs("\0337", stderr);  // saves the cursor's place

@@ -26,6 +26,9 @@ class Keyboard {
   /// Reads and echoes a line. Empty if Escape cancels it, or the input ends.
   std::string line();
 
+  /// Forgets the keys that were pressed and have not been read.
+  void discard_keys();
+
  private:
   std::optional<char> byte(int milliseconds);
 

@@ -55,6 +55,7 @@ class LabelPrompt {
       const std::optional<Question> question = session_.question();
       if (!question) return show_line("No unlabelled document is left to offer.");
       if (fits != 0 && session_.fits() != fits) show_line("Refitted the model.");
+      keyboard_.discard_keys();  // they cannot answer a question that was not shown yet
       goes_on = ask(*question);
     }
   }
@@ -93,7 +94,7 @@ class LabelPrompt {
   }
 
   /// Empty if the person goes back.
-  Names typed_names() {
+  Names typed_names(const Question& question) {
     std::fputs("name: ", stderr);
     const std::string line = keyboard_.line();
     Names names;
@@ -101,9 +102,13 @@ class LabelPrompt {
       if (trim(part).empty()) continue;
       const std::optional<std::string> name = confirmed(std::string(trim(part)));
       if (!name) return {};
-      names.push_back(*name);
+      if (std::ranges::count(names, *name) == 0) names.push_back(*name);
     }
-    return names;
+    if (names.size() < 2 || question.multi_label) return names;
+    show_line(
+        "Several labels on a training document make models multi-label. +: save them, any other "
+        "key: go back");
+    return keyboard_.key() == '+' ? names : Names();
   }
 
   /// Runs a change, and returns whether it got the store's lock.
@@ -127,6 +132,7 @@ class LabelPrompt {
   }
 
   void undo() {
+    if (session_.answered() == 0) return show_line("There is no answer to take back.");
     attempt([&] {
       show_line(session_.undo()
                     ? "Took back the last label."
@@ -142,7 +148,7 @@ class LabelPrompt {
       const char key = keyboard_.key().value_or('q');
       if (key == 'q') return false;
       if (key == 'm') show_text(question.text, npos, npos);
-      Names chosen = key == '/' ? typed_names() : Names();
+      Names chosen = key == '/' ? typed_names(question) : Names();
       if (const auto choice = choice_for(key, question.choices)) chosen = {*choice};
 
       if (key == 's') {

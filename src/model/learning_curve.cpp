@@ -7,6 +7,7 @@
 #include "base/monitor.h"
 #include "evaluate/folds.h"
 #include "model/evaluation.h"
+#include "model/too_little_data.h"
 
 namespace fstore {
 
@@ -89,8 +90,8 @@ std::vector<CurvePoint> learning_curve(const Recipe& recipe,
       if (!is_enough_for_curve(*part) || part->rows() >= sizes.back().micro.documents) break;
       try {
         draws.push_back(fit_on(part));
-      } catch (const Error&) {
-        break;  // the recipe fitted the whole, so this part is too small for it
+      } catch (const TooLittleData&) {
+        break;
       }
     }
     if (draws.size() < repeats) break;

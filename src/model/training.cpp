@@ -9,6 +9,7 @@
 #include "model/encoder_choice.h"
 #include "model/fit_meaning.h"
 #include "model/held_out.h"
+#include "model/too_little_data.h"
 
 namespace fstore {
 
@@ -61,10 +62,10 @@ void require_an_example_of_each(const Labels& labels) {
   const std::vector<std::uint32_t> sizes = labels.sizes();
   const auto empty = std::ranges::find(sizes, 0);
   if (empty == sizes.end()) return;
-  fail(
+  throw TooLittleData(fmt::format(
       "the category '{}' has no labelled document; to learn it from its name, use the default "
       "learner, and give a description if the name is a number",
-      labels.categories[empty - sizes.begin()]);
+      labels.categories[empty - sizes.begin()]));
 }
 
 Parts describe_training(const Dataset& training) {
@@ -111,8 +112,9 @@ Trained train_model(const Recipe& recipe, const std::shared_ptr<Dataset>& labell
   const Parts vocabulary_parts = fit_vocabulary(plan, *examples);
   const Vocabulary vocabulary(vocabulary_parts);
   if (vocabulary.size() == 0) {
-    fail("no feature occurs in {} or more training documents; add documents, or allow rarer terms",
-         plan.min_documents);
+    throw TooLittleData(fmt::format(
+        "no feature occurs in {} or more training documents; add documents, or allow rarer terms",
+        plan.min_documents));
   }
 
   const auto columns = category_columns(plan, vocabulary, training->labels.categories);

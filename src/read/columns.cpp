@@ -320,7 +320,8 @@ class Finder {
           "none");
   }
 
-  /// A label or an id is remembered only if the user named it.
+  /// A label or an id is remembered only if the user named it. The exception is `document_id` as
+  /// the id of new texts, because that name otherwise means the store's own numbers.
   void record_name(const Role& role) {
     const Choice& columns = found_.*role.found;
     if (columns.empty()) return;
@@ -330,9 +331,11 @@ class Finder {
     found_.names.push_back({name.option, value_for(columns)});
     if (&role == &label_role && sink_.named_split == "train") settings_.training_label = name.value;
     const bool is_text = role.found == &Columns::text || role.found == &Columns::title;
+    const bool is_batch_name =
+        &role == &id_role && !found_.text.empty() && normal(name.value) == normal("document_id");
     if (settings_.read_columns == nullptr || role.found == &Columns::split ||
-        (!is_text && (settings_.*role.given).empty()) || normal(names[0]).empty() ||
-        names[0] == column_name(columns[0].position))
+        (!is_text && !is_batch_name && (settings_.*role.given).empty()) ||
+        normal(names[0]).empty() || names[0] == column_name(columns[0].position))
       return;
     std::erase(*settings_.read_columns, name);
     settings_.read_columns->push_back(name);

@@ -93,6 +93,7 @@ Plot plot_of(const Table& table, const Figure& figure) {
   if (!figure.kind.empty() && figure.kind != "line" && figure.kind != "bar")
     fail("expected the figure's kind to be line or bar, found '{}'", figure.kind);
   if (table.rows.empty()) fail("there are no rows to draw");
+  if (table.columns.empty()) fail("there are no columns to draw");
   const std::size_t x = figure.x.empty() ? 0 : column_named(table, figure.x);
   const std::vector<std::size_t> ys = y_columns(table, figure, x);
   const bool x_is_text =

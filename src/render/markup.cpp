@@ -25,7 +25,7 @@ std::string markdown_text(const std::string& text) {
     // An underscore inside a word means nothing, and a bare address would become a link.
     if (std::string_view("\\`*[]<>|&~$@").find(text[i]) != npos || rest.starts_with(":/") ||
         (text[i] == '_' && !(is_word(i - 1) && is_word(i + 1))) ||
-        (text[i] == '.' && text.substr(0, i).ends_with("www"))) {
+        (text[i] == '.' && std::string_view(text).substr(0, i).ends_with("www"))) {
       escaped += '\\';
     }
     escaped += text[i];

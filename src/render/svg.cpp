@@ -30,8 +30,11 @@ std::string xml_text(std::string_view text) {
 std::string shortened(std::string_view text, std::size_t columns = 44) {
   const std::string line = single_line(text);
   std::size_t end = 0;
-  while (end < line.size() && display_width(line.substr(0, end)) < columns)
+  for (std::size_t width = 0; end < line.size() && width < columns;) {
+    const std::size_t start = end;
     next_code_point(line, end);
+    width += display_width(std::string_view(line).substr(start, end - start));
+  }
   return end < line.size() ? line.substr(0, end) + "…" : line;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -11,12 +12,29 @@
 
 namespace fstore {
 
-/// `renames` maps old names to new ones, as the store spells them.
+/// `renames` maps old names to new ones, as the store spells them. A category that others were
+/// merged into maps to itself.
 void save_renames(Connection& db, std::int64_t step, const StringMap& renames);
 
-/// Each step's renames, oldest first, without those that were undone. With a run's id, gives only
-/// the steps that came after that run.
-std::vector<StringMap> rename_steps(Connection& db, std::int64_t since_run = 0);
+/// Records that a step's renames were undone. Returns the new names that stay in use, because
+/// documents were ingested with them after the rename.
+std::vector<std::string> undo_renames(Connection& db, std::int64_t step);
+
+/// From the names before a step to those after it. Undoing a merge gives one name several.
+using RenameStep = std::multimap<std::string, std::string>;
+
+/// The steps from the names that a run knows to the present ones. Renames that it saw and that have
+/// been undone come first, reversed. With no run, these are all the renames in force.
+std::vector<RenameStep> rename_steps(Connection& db, std::int64_t since_run = 0);
+
+/// Gives the one of `old_names`, which are in byte order, that a name means, or else the name.
+using Respelling =
+    std::function<std::string(const std::string& name, const std::vector<std::string>& old_names)>;
+
+/// What a name has become. There are several only after an undone merge, and then the category that
+/// kept its name comes first.
+std::vector<std::string> names_after(const std::vector<RenameStep>& steps, const std::string& name,
+                                     const Respelling& respelt = {});
 
 /// Takes the labels of incoming rows to their categories' present names. An old name is followed
 /// until a later rename gives that name to a category again.

@@ -226,6 +226,12 @@ void mark_stale(Connection& db, std::string_view kind, std::string_view name) {
   }
 }
 
+void mark_run_stale(Connection& db, const Run& run) {
+  db.run("UPDATE runs SET stale = 1 WHERE id = ?", run.id);
+  if (run.kind == model_kind.noun) mark_evaluations(db, run.name, true);
+  mark_stale(db, run.kind, run.name);
+}
+
 void mark_users_of_views_stale(Connection& db) {
   for (const RunInput& run :
        kinds_and_names(db.query("UPDATE runs SET stale = 1 WHERE id IN (SELECT run_id FROM "

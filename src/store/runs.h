@@ -92,6 +92,9 @@ std::string stale_models(Connection& db);
 /// Marks as stale every run that depends on the named input, directly or indirectly.
 void mark_stale(Connection& db, std::string_view kind, std::string_view name);
 
+/// Marks the run itself, and those that depend on it.
+void mark_run_stale(Connection& db, const Run& run);
+
 /// Any edit may change a user's view, so every run that read a view is marked stale.
 void mark_users_of_views_stale(Connection& db);
 void mark_everything_stale(Connection& db);

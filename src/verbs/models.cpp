@@ -103,6 +103,19 @@ void run_retrain(Invocation& call, const RetrainOptions& options) {
     call.rows.add({kind, name, test ? test->metrics.micro_f1 : Value()});
 }
 
+void draw_confusions(Invocation& call, std::vector<Confusion> largest_first) {
+  constexpr std::size_t most_bars = 30;
+  if (largest_first.size() > most_bars) {
+    note("drew the largest {} of {} confusions", most_bars, largest_first.size());
+    largest_first.resize(most_bars);
+  }
+  call.figure = {.x = "confusion", .y = "documents", .x_title = "category → predicted"};
+  call.rows.begin({"confusion", "documents"});
+  for (const auto& [category, predicted, documents, rows] : largest_first)
+    call.rows.add(
+        {fmt::format("{} → {}", category.value_or("[]"), predicted.value_or("[]")), documents});
+}
+
 void run_eval(Invocation& call, const EvaluateOptions& options) {
   if (options.group) {
     call.figure = {.kind = "bar",
@@ -120,13 +133,12 @@ void run_eval(Invocation& call, const EvaluateOptions& options) {
                             : send_figures(call, model, result.pooled, false, &result);
   }
   const Evaluation evaluation = evaluate(call.store, options);
-  call.figure = options.confusions
-                    ? Figure{.x = "category", .y = "documents", .series = "predicted"}
-                    : Figure{.x = "category", .y = "f1"};
   if (!options.confusions) {
+    call.figure = {.x = "category", .y = "f1"};
     return options.per_category ? category_metrics_table(model, evaluation).send_to(call.rows)
                                 : send_figures(call, model, evaluation, false);
   }
+  if (call.for_drawing) return draw_confusions(call, confusions_of(evaluation));
   call.rows.begin({"category", "predicted", "documents"});
   for (const auto& [category, predicted, documents, rows] : confusions_of(evaluation))
     call.rows.add({or_null(category), or_null(predicted), documents});

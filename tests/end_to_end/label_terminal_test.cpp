@@ -161,3 +161,25 @@ TEST_CASE("on a terminal labelling can start from no labels, and ends with the l
   CHECK(contains(terminal.press("1", "}]"), R"("new_categories":["fruit","other"])"));
   CHECK(terminal.exit_status() == 0);
 }
+
+TEST_CASE("on a terminal only what was chosen for the question on the screen is saved") {
+  const Workspace here;
+  here.ok("fstore ingest s.db - --split train",
+          "text,label\nred apples,a\nblue cars,b\ngreen pears,\nold vans,\nripe plums,\n");
+  here.ok("fstore label s.db --rename a=b --rename b=c && fstore label s.db --rename c=d");
+  here.plain_sql("s.db",
+                 "INSERT INTO documents (text, split) VALUES ('new bikes', 'train'); "
+                 "INSERT INTO labels VALUES (last_insert_rowid(), 'c')");
+  LabelTerminal terminal(here);
+  CHECK(contains(terminal.press(""), "c\r\n"));
+  CHECK(contains(terminal.press("u"), "no answer to take back"));
+  terminal.press("21");  // the 1 comes before the next question
+  terminal.press("/b|d\n", "go back");
+  terminal.press("x");
+  terminal.press("/b|d\n+");
+  terminal.press("q", "}]");
+  CHECK(
+      here.plain_sql(
+          "s.db", "SELECT new_labels FROM label_history WHERE origin = 'terminal' ORDER BY step") ==
+      "c\nb|d");
+}

@@ -2,6 +2,11 @@
 
 #include <set>
 
+#include "api/audit/batch.h"
+#include "api/catalog.h"
+#include "api/train.h"
+#include "model/learning_curve.h"
+#include "model/too_little_data.h"
 #include "support/command.h"
 
 using namespace fstore::testing;
@@ -357,6 +362,112 @@ TEST_CASE("train says that its test texts leave out the categories with one exam
   here.ok("fstore ingest s.db -", rare);
   CHECK(contains(here.ok("fstore train s.db").err,
                  "the 60 categories with one example, which have 20% of the labels"));
+}
+
+TEST_CASE("a feature set's category follows a rename, in folds too, and follows its undoing") {
+  const SyntheticStore here;
+  here.ok("fstore select s.db one --category C1 --limit 3 && fstore train s.db --features one");
+  const auto in_folds = [&] {
+    return here.rows("eval s.db --folds 3").at(0).at("micro_f1").number;
+  };
+  const auto category = [&] {
+    here.ok("fstore retrain s.db");
+    return here.ask("SELECT options ->> 'category' FROM runs WHERE name = 'one'");
+  };
+  const double before = in_folds();
+  here.ok("fstore label s.db --rename c1=c1x");
+  CHECK(in_folds() == before);
+  CHECK(category() == "c1x");
+  here.ok("fstore verify s.db && fstore label s.db --undo");
+  CHECK(category() == "c1");
+}
+
+TEST_CASE("renaming a category with no documents makes its model stale, and so does the undo") {
+  const Rounds here;
+  here.ask("DELETE FROM labels");
+  here.ok(R"(fstore train s.db --categories '["account", "billing", "delivery"]')");
+  const auto after = [&](const std::string& change) {
+    here.ok(fmt::format("fstore label s.db {} && fstore retrain s.db", change));
+    return here.ask("SELECT category FROM model_categories ORDER BY 1");
+  };
+  CHECK(after("--rename delivery=post") == "account\nbilling\npost");
+  CHECK(after("--rename account=billing") == "billing\npost");
+  CHECK(after("--undo") == "account\nbilling\npost");
+  CHECK(after("--undo") == "account\nbilling\ndelivery");
+}
+
+TEST_CASE("a rename names what later files will not follow, and its undo what it cannot restore") {
+  const Keyed here({"a"});
+  const std::string said = here.ok("fstore label s.db --rename yes=no --rename no=never").err;
+  CHECK(contains(said, "'no' will not be read as 'never'"));
+  CHECK_FALSE(contains(said, "'yes'"));
+  CHECK_FALSE(contains(here.ok("fstore label s.db --undo").err, "since the rename"));
+  here.ok("fstore label s.db --rename yes=no");
+  here.ok("fstore ingest s.db -", "id,text,label\nz,a third thing,yes\n");
+  CHECK(contains(here.ok("fstore label s.db --undo").err, "as 'no' since the rename"));
+}
+
+TEST_CASE("document_id means the store's numbers, unless the keys came under that name") {
+  const std::string sheet = "document_id,label\n3,yes\n";
+  const Keyed here({"4", "3", "9"});
+  CHECK(contains(here.refusal("ingest s.db - --update", sheet), "fstore label"));
+  CHECK(contains(here.refusal("label s.db -", "document_id,label\n9,yes\n"), "document_id '9'"));
+  here.ok("fstore remove s.db 9");
+  CHECK(here.rows("label s.db -", sheet + "5,no\n").at(0).at("skipped").number == 1);
+  CHECK(here.labelled() == "4=yes");
+
+  here.ok("rm s.db && fstore ingest s.db -",
+          "document_id,text,label\n3,one,\n2,two,no\n1,three,\n");
+  here.ok("fstore label s.db -", sheet);
+  CHECK(here.labelled() == "3=yes");
+}
+
+TEST_CASE("a row is matched however many copies its text has") {
+  const Keyed here({});
+  std::string csv = "id,text,label\n";
+  for (int i = 0; i < 1100; ++i) csv += fmt::format("k{},thank you,\n", i);
+  here.ok("fstore ingest s.db -", csv);
+  here.ok("fstore label s.db -", "id,text,label\nk1099,thank you,yes\n");
+  CHECK(here.labelled() == "k1099=yes");
+}
+
+TEST_CASE("only a batch says where its documents will go") {
+  const Rounds here;
+  CHECK_FALSE(contains(here.ok("fstore audit s.db").err, "will go"));
+  CHECK(contains(here.ok("fstore audit s.db --kind next").err, "will go to train"));
+}
+
+TEST_CASE("a bounded batch scores only the start of the pool") {
+  const Rounds here;
+  fstore::Store store(here.path("s.db"), {});
+  const fstore::AuditOptions options{.random_share = 0};
+  fstore::Auditor auditor{store, options, 0};
+  const fstore::Pool pool(auditor);
+  std::set<std::int64_t> picked;
+  for (const fstore::Pick& pick : pool.batch(&fstore::model_for(auditor), 5, {}, 5))
+    picked.insert(pick.document_id);
+  CHECK(picked == std::set(pool.scored_ids().begin(), pool.scored_ids().begin() + 5));
+}
+
+TEST_CASE("the learning curve leaves out sizes that are too small, and reports other failures") {
+  const SyntheticStore here;
+  fstore::Store store(here.path("s.db"), {});
+  const auto training = store.session().training();
+  fstore::Catalog catalog = fstore::stored_catalog(store);
+  const auto curve = [&](const fstore::StringMap& options) {
+    const auto run = fstore::parse_options<fstore::ModelRun>(options);
+    return fstore::learning_curve(run.recipe, training, training, catalog, 2, 1, 0);
+  };
+  std::function<void()> on_a_part;
+  catalog.feature_set = [&](const std::string& name, const auto& part) {
+    if (part->rows() < training->rows()) on_a_part();
+    return fstore::feature_set_block(store, name, part, false);
+  };
+  fstore::select_features(store, "some", {});
+  on_a_part = [] { throw fstore::TooLittleData("no feature"); };
+  CHECK(curve({{"features", "some"}}).size() == 1);
+  on_a_part = [] { fstore::fail("the disk failed"); };
+  CHECK_THROWS_WITH(curve({{"features", "some"}}), doctest::Contains("the disk failed"));
 }
 
 TEST_CASE("the learning curve ends at train's score, and says whether it still rises") {

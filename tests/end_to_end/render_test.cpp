@@ -93,3 +93,20 @@ query = "SELECT 1 AS a, 2 AS b, 3 AS c")");
   CHECK(contains(drawn, ">c</text>"));
   CHECK(here.run("fstore info s.db --latex --csv").status == 1);
 }
+
+TEST_CASE("a table with no columns cannot be drawn") {
+  CHECK_THROWS_WITH(to_svg(table_with({}, {Row()}), {}), "there are no columns to draw");
+}
+
+TEST_CASE("the figure of confusions has a bar for each of the largest 30") {
+  const SyntheticStore here({.documents = 600, .categories = 40});
+  here.ask("UPDATE labels SET category = 'c' || (document_id % 37) WHERE document_id % 3 = 0");
+  here.ok("fstore train s.db");
+  const std::vector<JsonRow> pairs = here.rows("eval s.db --confusions");
+  REQUIRE(pairs.size() > 30);
+  const std::string svg = here.ok("fstore eval s.db --confusions --svg").out;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    CHECK(contains(svg, fmt::format(">{} → {}<", pairs[i].at("category").text,
+                                    pairs[i].at("predicted").text)) == (i < 30));
+  }
+}

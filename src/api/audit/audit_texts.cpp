@@ -4,7 +4,7 @@
 
 #include "api/audit/auditor.h"
 #include "api/catalog.h"
-#include "api/label/listed_categories.h"
+#include "api/refit_options.h"
 #include "audit/doubts.h"
 #include "audit/giveaways.h"
 #include "store/models.h"
@@ -21,31 +21,32 @@ bool holds(const Dataset& documents, std::int64_t id) {
   return std::ranges::binary_search(documents.ids, id);
 }
 
-const std::vector<Copy>& copies_in_store(Auditor& auditor) {
-  if (auditor.copies) return *auditor.copies;
-  Session& session = auditor.store.session();
-  const std::shared_ptr<Dataset> all = session.all_documents();
-  const std::shared_ptr<Dataset> training = session.training();
-  const std::shared_ptr<Dataset> test = session.split("test");
-  std::vector<Side> sides(all->rows(), Side::unlabelled);
-  for (std::size_t row = 0; row < all->rows(); ++row) {
-    if (holds(*training, all->ids[row])) {
-      sides[row] = Side::training;
-    } else if (holds(*test, all->ids[row])) {
-      sides[row] = Side::held_out;
-    } else if (!all->labels.of_row[row].empty()) {
-      sides[row] = Side::elsewhere;
-    }
-  }
-  return auditor.copies.emplace(find_copies(all->corpus(usual_analysis(auditor.store)), all->labels,
-                                            sides, auditor.options.similarity));
-}
-
 std::string labels_of(const Labels& labels, std::uint32_t row) {
   return join(labels.names(row), "|");
 }
 
 }  // namespace
+
+const std::vector<Copy>& copies_among(Auditor& auditor, Dataset& documents,
+                                      const std::vector<std::int64_t>& for_test) {
+  const std::shared_ptr<Dataset> training = auditor.store.session().training();
+  std::vector<Side> sides(documents.rows(), Side::unlabelled);
+  for (std::size_t row = 0; row < documents.rows(); ++row) {
+    if (holds(*training, documents.ids[row])) {
+      sides[row] = Side::training;
+    } else if (std::ranges::binary_search(for_test, documents.ids[row])) {
+      sides[row] = Side::held_out;
+    } else if (!documents.labels.of_row[row].empty()) {
+      sides[row] = Side::elsewhere;
+    }
+  }
+  if (sides != auditor.sides) {
+    auditor.copies = find_copies(documents.corpus(usual_analysis(auditor.store)), documents.labels,
+                                 sides, auditor.options.similarity);
+    auditor.sides = std::move(sides);
+  }
+  return auditor.copies;
+}
 
 const Model& model_for(Auditor& auditor) {
   if (auditor.model) return *auditor.model;
@@ -116,7 +117,8 @@ Audit audit_copies(Auditor& auditor) {
   Audit audit;
   std::vector<std::int64_t> leaked;
   std::size_t conflicts = 0;
-  for (const Copy& copy : copies_in_store(auditor)) {
+  const std::shared_ptr<Dataset> test = auditor.store.session().split("test");
+  for (const Copy& copy : copies_among(auditor, *all, test->ids)) {
     std::string finding = copy.similarity == 1 ? "copy" : "near-copy";
     if (copy.straddles) {
       finding += " of a training text";

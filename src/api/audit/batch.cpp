@@ -18,15 +18,9 @@ std::uint32_t row_of_id(const Dataset& documents, std::int64_t id) {
 }
 
 /// Marks the rows that nearly repeat a labelled text, a test text, or an earlier text of the pool.
-std::vector<bool> near_copies(Auditor& auditor, const Dataset& all, const Corpus& corpus) {
-  std::vector<Side> sides(all.rows(), Side::unlabelled);
-  for (std::size_t row = 0; row < all.rows(); ++row) {
-    if (!all.labels.of_row[row].empty()) sides[row] = Side::elsewhere;
-  }
-  for (const std::int64_t id : documents_for_test(auditor.store.db()))
-    sides[row_of_id(all, id)] = Side::held_out;
+std::vector<bool> near_copies(Auditor& auditor, Dataset& all) {
   std::vector<bool> repeats(all.rows());
-  for (const Copy& copy : find_copies(corpus, all.labels, sides, auditor.options.similarity))
+  for (const Copy& copy : copies_among(auditor, all, documents_for_test(auditor.store.db())))
     repeats[copy.row] = true;
   return repeats;
 }
@@ -44,7 +38,7 @@ Pool::Pool(Auditor& auditor) : store_(auditor.store), random_share_(auditor.opti
   const std::shared_ptr<Dataset> all = store_.session().stored_documents();
   const std::shared_ptr<Dataset> slice = store_.session().all_documents();
   const Corpus& corpus = all->corpus(store_.session().analysis("default").analysis);
-  const std::vector<bool> repeats = near_copies(auditor, *all, corpus);
+  const std::vector<bool> repeats = near_copies(auditor, *all);
   for (const UnlabelledDocument& document : documents) {
     if (!std::ranges::binary_search(slice->ids, document.id)) continue;
     const std::uint32_t row = row_of_id(*all, document.id);
@@ -58,9 +52,11 @@ Pool::Pool(Auditor& auditor) : store_(auditor.store), random_share_(auditor.opti
   }
 }
 
-std::vector<Pick> Pool::by_doubt(const Model* model, const std::set<std::int64_t>& passed) const {
+std::vector<Pick> Pool::by_doubt(const Model* model, const std::set<std::int64_t>& passed,
+                                 std::size_t most_scored) const {
   std::vector<std::int64_t> ids = for_training_;
   std::erase_if(ids, [&](std::int64_t id) { return passed.contains(id); });
+  ids.resize(std::min(ids.size(), most_scored));
   std::vector<Pick> picks;
   picks.reserve(ids.size());
   if (model == nullptr) {
@@ -93,8 +89,8 @@ std::vector<Pick> Pool::by_doubt(const Model* model, const std::set<std::int64_t
 }
 
 std::vector<Pick> Pool::batch(const Model* model, std::size_t count,
-                              const std::set<std::int64_t>& passed) const {
-  const std::vector<Pick> doubtful = by_doubt(model, passed);
+                              const std::set<std::int64_t>& passed, std::size_t most_scored) const {
+  const std::vector<Pick> doubtful = by_doubt(model, passed, std::max(most_scored, count));
   std::vector<std::int64_t> sample = for_test_;
   std::erase_if(sample, [&](std::int64_t id) { return passed.contains(id); });
   // Counting on from the labels so far gives the smallest batches their share too.
@@ -133,10 +129,14 @@ Audit audit_unlabelled(Auditor& auditor) {
   if (pool.size() == 0) return {.summary = "there is no unlabelled document to offer"};
   const Model* model = can_fit_model(auditor) ? &model_for(auditor) : nullptr;
   Audit audit{pool.size(), counted(pool.size(), "distinct unlabelled document")};
-  audit.summary += model != nullptr ? "; those that the model is unsure of will go to train"
-                                    : "; there is no model yet, so any may come first for train";
-  audit.summary +=
-      pool.feeds_test() ? ", and the random ones to test" : ", and none is left for test";
+  if (auditor.options.kind) {
+    audit.summary += model != nullptr ? "; those that the model is unsure of will go to train"
+                                      : "; there is no model yet, so any may come first for train";
+    audit.summary +=
+        pool.feeds_test() ? ", and the random ones to test" : ", and none is left for test";
+  } else {
+    audit.summary += "; to label some, make a batch with --kind next";  // only that records picks
+  }
   for (const Pick& pick : pool.batch(model, auditor.wanted)) {
     audit.findings.push_back({pick.doubt,
                               pick.document_id,

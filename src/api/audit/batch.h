@@ -30,11 +30,14 @@ class Pool {
 
   /// Up to `count` documents that are not in `passed`, of which every run holds the random share.
   /// When either part is used up, the other fills the batch. With no model, all doubts are equal.
+  /// The model scores a random `most_scored` documents, or `count` if that is more.
   std::vector<Pick> batch(const Model* model, std::size_t count,
-                          const std::set<std::int64_t>& passed = {}) const;
+                          const std::set<std::int64_t>& passed = {},
+                          std::size_t most_scored = SIZE_MAX) const;
 
  private:
-  std::vector<Pick> by_doubt(const Model* model, const std::set<std::int64_t>& passed) const;
+  std::vector<Pick> by_doubt(const Model* model, const std::set<std::int64_t>& passed,
+                             std::size_t most_scored) const;
 
   Store& store_;
   double random_share_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "api/check/check_parts.h"
+#include "api/refit_options.h"
 #include "api/select.h"
 #include "base/strings.h"
 #include "store/feature_sets.h"
@@ -38,7 +39,7 @@ void choose_feature_sets_again(Store& store, const std::vector<std::string>& ana
       return std::ranges::count(feature_sets_of(store.db(), analysis), run.name) != 0;
     };
     if (run.kind != feature_set_kind.noun || std::ranges::none_of(analyses, owns_it)) continue;
-    select_features(store, run.name, parse_options<SelectOptions>(run.options));
+    select_features(store, run.name, options_to_reselect(store.db(), run.name));
     note("chose the feature set '{}' again", run.name);
   }
 }

@@ -6,6 +6,7 @@
 #include "api/experiment/steps.h"
 #include "api/experiment/stored.h"
 #include "api/experiment/verify.h"
+#include "api/refit_options.h"
 #include "base/monitor.h"
 #include "base/strings.h"
 #include "base/version.h"
@@ -46,8 +47,9 @@ struct Claim {
 Differences recompute_run(Store& store, const Run& run, const std::optional<Request>& request) {
   const NamedKind& kind = named_kind(run.kind);
   if (kind == analysis_kind) return recompute_analysis(store, run, run.options);
-  const StringMap& options =
-      request && !request->options.contains("tune") ? request->options : run.options;
+  const StringMap options = with_present_names(
+      store.db(), run,
+      request && !request->options.contains("tune") ? request->options : run.options);
   return (kind == model_kind ? recompute_model : recompute_feature_set)(store, run, options);
 }
 

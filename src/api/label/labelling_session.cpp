@@ -12,6 +12,21 @@
 
 namespace fstore {
 
+namespace {
+
+/// A refit scores only this many documents of the pool, so that its time does not grow with it.
+constexpr std::size_t most_scored = 10'000;
+constexpr std::size_t spare_picks = 1000;  // for the documents that are skipped
+
+/// The search for near-copies is slow, and needs only a reader's lock.
+Pool unlocked_pool(Auditor& auditor) {
+  auditor.store.commit();
+  const Query snapshot = Database(auditor.store.db()).snapshot();
+  return Pool(auditor);
+}
+
+}  // namespace
+
 OptionList LabellingOptions::options() {
   return {text_option("model", "NAME", "On a terminal: the model whose options are used to refit",
                       model),
@@ -28,19 +43,20 @@ LabellingSession::LabellingSession(Store& store, const LabellingOptions& options
       refit_every_(options.refit_every),
       audit_{.random_share = options.random_share, .model = options.model, .seed = options.seed},
       auditor_{store, audit_, 0},
-      pool_(auditor_),
+      pool_(unlocked_pool(auditor_)),
       known_before_(categories()) {
   if (options.model) store.session().model(*options.model);  // throws now if the name is wrong
   // Stored vectors save an encoder from reading the whole pool again at every refit.
   const Recipe recipe = recipe_for_labels(store.db(), options.model);
-  const auto embedder =
-      can_fit_model(auditor_) ? prepare_vectors(store, recipe, {}, false) : std::nullopt;
-  if (embedder) {
+  if (recipe.encoder.empty() || !can_fit_model(auditor_)) return;
+  write([&] {
+    const auto embedder = prepare_vectors(store, recipe, {}, false);
+    if (!embedder) return;
     std::vector<std::int64_t> ids = pool_.scored_ids();
+    ids.resize(std::min(ids.size(), most_scored + spare_picks));
     std::ranges::sort(ids);
     embed_documents(store, embedder->encoder(), ids);
-  }
-  store.commit();
+  });
 }
 
 CategoryNames LabellingSession::categories() const {
@@ -68,7 +84,8 @@ void LabellingSession::refit() {
   }
   until_refit_ =
       refit_every_.value_or(auditor_.model ? std::clamp<std::size_t>(training / 50, 5, 100) : 1);
-  const std::vector<Pick> batch = pool_.batch(auditor_.model.get(), until_refit_ + 1000, passed_);
+  const std::vector<Pick> batch =
+      pool_.batch(auditor_.model.get(), until_refit_ + spare_picks, passed_, most_scored);
   queue_.assign(batch.begin(), batch.end());
 }
 
@@ -139,9 +156,10 @@ bool LabellingSession::answer(const std::vector<std::string>& labels) {
   std::optional<std::int64_t> step;
   write([&] {
     if (!is_open(pick.document_id)) return;
+    const CategoryNames names = categories();
     Labelling given{.no_category = labels.empty()};
     for (const std::string& label : labels) {
-      const std::optional<std::string> known = category_named(label);
+      const std::optional<std::string> known = names.find(label);
       given.categories.insert(known.value_or(label));
       if (!known && !refit_every_) until_refit_ = 1;  // so that the model can offer it
     }
@@ -182,7 +200,9 @@ bool LabellingSession::undo() {
 }
 
 std::optional<std::string> LabellingSession::category_named(const std::string& name) const {
-  return categories().find(Renames(store_.db()).present_name(name));
+  const CategoryNames names = categories();
+  if (auto known = names.find(name)) return known;
+  return names.find(Renames(store_.db()).present_name(name));
 }
 
 std::vector<std::string> LabellingSession::categories_like(const std::string& name) const {

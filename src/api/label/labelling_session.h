@@ -23,8 +23,9 @@ struct Question {
   std::string key, title, text;
   bool multi_label = false;
 
-  /// The likeliest categories. Their order is alphabetical if they are all that the store has, so
-  /// that each keeps its place, and for a random pick, so that the model does not lead its label.
+  /// Up to nine categories, the likeliest first. If the store has no others, they are alphabetical,
+  /// so that each keeps its place. A random pick's are alphabetical too, but with over nine
+  /// categories the model still decides which are shown.
   std::vector<std::string> choices;
   std::vector<std::string> suggested;  // what the model would assign; none for a random pick
 };
@@ -41,8 +42,9 @@ class LabellingSession {
   /// none is left.
   std::optional<Question> question();
 
-  /// Labels the document of the last question. Returns false, and changes nothing, if another
-  /// program has labelled or removed it meanwhile. An empty list means none of the categories.
+  /// Labels the document of the last question, without following renames. Returns false, and
+  /// changes nothing, if another program has labelled or removed it meanwhile. An empty list means
+  /// none of the categories.
   bool answer(const std::vector<std::string>& labels);
   void skip();
 

@@ -7,12 +7,6 @@
 
 namespace fstore {
 
-/// Takes the names in a file of categories to the present ones, as for a file of labels.
-void follow_renames(Connection& db, CategoryList& list);
-
-/// The options that fit a stored model again. Its listed categories follow any later renames.
-ModelRun options_to_refit(Connection& db, const std::string& model);
-
 /// The options to refit the model with, if there is such a model and it predicts the store's
 /// labels. Otherwise the default options. `default` is used if no model is named.
 Recipe recipe_for_labels(Connection& db, const std::optional<std::string>& model);

@@ -2,9 +2,11 @@
 
 #include "api/label/label.h"
 #include "api/label/listed_categories.h"
+#include "api/refit_options.h"
 #include "store/documents.h"
 #include "store/refresh.h"
 #include "store/renames.h"
+#include "text/unicode.h"
 
 namespace fstore {
 
@@ -21,8 +23,8 @@ Rename split_at_category(const Rename& given, const CategoryNames& names) {
 }
 
 /// Maps the old names to the new ones, without the renames that have been made already.
-StringMap checked_renames(Connection& db, const std::vector<Rename>& given) {
-  const CategoryNames names = known_categories(db, recipe_for_labels(db, {}));
+StringMap checked_renames(Connection& db, const std::vector<Rename>& given,
+                          const CategoryNames& names) {
   const Renames earlier(db);
   StringMap renames;
   for (const Rename& one : given) {
@@ -55,22 +57,37 @@ StringMap checked_renames(Connection& db, const std::vector<Rename>& given) {
   return renames;
 }
 
+/// An old name that the same command gives to another category means that category from now on.
+void note_reused_names(Connection& db, const StringMap& new_names) {
+  const Renames later(db);
+  const Casing casing = label_casing(db);
+  for (const auto& [old_name, new_name] : new_names) {
+    if (later.present_name(old_name) == old_name &&
+        fold_case(old_name, casing) != fold_case(new_name, casing))
+      note("'{0}' is still a category's name, so a later file's '{0}' will not be read as '{1}'",
+           old_name, new_name);
+  }
+}
+
 }  // namespace
 
 std::vector<Renamed> rename_categories(Store& store, const std::vector<Rename>& renames) {
   store.start_writing();
   Connection& db = store.db();
-  const StringMap new_names = checked_renames(db, renames);
+  const CategoryNames known = known_categories(db, recipe_for_labels(db, {}));
+  const StringMap new_names = checked_renames(db, renames, known);
   if (new_names.empty()) return {};
   std::vector<Renamed> result;
   std::set<std::int64_t> ids;
   std::vector<std::string> pairs;
+  StringMap saved = new_names;
   for (const auto& [old_name, new_name] : new_names) {
     const std::vector<std::int64_t> own = documents_labelled(db, old_name);
     ids.insert(own.begin(), own.end());
-    const bool merged =
-        std::ranges::count(new_names, new_name, &StringMap::value_type::second) > 1 ||
-        (!new_names.contains(new_name) && !documents_labelled(db, new_name).empty());
+    const bool joins_another = !new_names.contains(new_name) && known.find(new_name) == new_name;
+    if (joins_another) saved.emplace(new_name, new_name);
+    const bool merged = joins_another ||
+                        std::ranges::count(new_names, new_name, &StringMap::value_type::second) > 1;
     result.push_back({{old_name, new_name}, std::ssize(own), merged});
     pairs.push_back(fmt::format("{}={}", old_name, new_name));
   }
@@ -86,8 +103,10 @@ std::vector<Renamed> rename_categories(Store& store, const std::vector<Rename>& 
     editor.replace(id, wanted);
   }
   if (const auto step = close_label_step(db, LabelOrigin::rename, join(pairs, ", ")))
-    save_renames(db, *step, new_names);
+    save_renames(db, *step, saved);
   refresh(db);
+  mark_renamed_runs_stale(db);
+  note_reused_names(db, new_names);
   return result;
 }
 

@@ -16,11 +16,8 @@ std::optional<std::vector<std::string>> renamed_categories(Connection& db,
   if (slice_of(db, model_kind, meant).target) return std::nullopt;  // its categories are not labels
   const std::vector<std::string> learnt = stored_categories(db, meant);
   std::vector<std::string> names = learnt;
-  for (const StringMap& step : rename_steps(db, run_of(db, model_kind, meant).id)) {
-    for (std::string& name : names) {
-      if (const auto found = step.find(name); found != step.end()) name = found->second;
-    }
-  }
+  const std::vector<RenameStep> steps = rename_steps(db, run_of(db, model_kind, meant).id);
+  for (std::string& name : names) name = names_after(steps, name)[0];
   if (names == learnt) return std::nullopt;
   return names;
 }

@@ -7,6 +7,7 @@
 
 #include "base/json_value.h"
 #include "read/names.h"
+#include "store/column_names.h"
 #include "text/copies.h"
 
 namespace fstore {
@@ -51,12 +52,37 @@ bool is_among(const std::vector<std::int64_t>& ids, std::int64_t id) {
 RowMatcher::RowMatcher(Connection& db, std::string prefix)
     : db_(db),
       prefix_(std::move(prefix)),
+      remembered_(load_column_names(db)),
       documents_(db),
       removals_(db),
       // Commands show a document that has no key by its id.
       by_key_(db.query("SELECT id FROM documents WHERE key = ?1 UNION ALL "
                        "SELECT id FROM documents WHERE id = ?1 AND key IS NULL")),
-      by_text_(db.query("SELECT id FROM documents WHERE copy_hash = ? LIMIT 1000")) {}
+      by_text_(db.query("SELECT id FROM documents WHERE copy_hash = ? LIMIT 2")),
+      has_text_(db.query("SELECT 1 FROM documents WHERE id = ? AND copy_hash = ?")) {}
+
+bool RowMatcher::has_text_of(const Record& row, std::int64_t id) {
+  if (trim(row.text).empty()) return false;
+  const bool has = has_text_.with(id, hash_normalised({row.title, row.text})).next();
+  has_text_.reset();
+  return has;
+}
+
+/// Empty if the document was removed.
+RowMatcher::Ids RowMatcher::with_document_id(const Record& row) {
+  const double number = number_in<double>(row.key).value_or(0);
+  if (const auto id = db_.integer("SELECT id FROM documents WHERE id = ?", number)) return {*id};
+  if (!db_.integer("SELECT 1 FROM sqlite_sequence WHERE name = 'documents' "
+                   "AND ?1 BETWEEN 1 AND seq AND ?1 = round(?1)",
+                   number)) {
+    fail(
+        "{}: no stored document has the document_id '{}'; if the column holds the ids that you "
+        "ingested, call it id",
+        place_of(row), reading::excerpt(row.key));
+  }
+  ++removed_;
+  return {};
+}
 
 RowMatcher::Ids RowMatcher::with_number(std::string_view id) {
   const std::optional<NumberRange> range = numbers_written_as(id);
@@ -79,7 +105,7 @@ RowMatcher::Ids RowMatcher::with_number(std::string_view id) {
 }
 
 /// The document in the row's column `document_id`, if its key or its text bears that out.
-std::optional<std::int64_t> RowMatcher::named_by_batch(const Record& row, const Ids& with_text) {
+std::optional<std::int64_t> RowMatcher::named_by_batch(const Record& row) {
   const auto meta = nlohmann::json::parse(row.meta, nullptr, false);
   if (!meta.is_object() || !meta.contains("document_id")) return std::nullopt;
   const nlohmann::json& cell = meta.at("document_id");
@@ -89,7 +115,7 @@ std::optional<std::int64_t> RowMatcher::named_by_batch(const Record& row, const 
   if (!id) return std::nullopt;
   const std::string key(documents_[*id].key);
   const bool fits = row.key.empty() || key == prefix_ + row.key ||
-                    (is_among(with_text, *id) && !id_of_key(db_, prefix_ + row.key)) ||
+                    (has_text_of(row, *id) && !id_of_key(db_, prefix_ + row.key)) ||
                     is_among(with_number(row.key), *id);
   return fits ? id : std::nullopt;
 }
@@ -101,7 +127,11 @@ RowMatcher::Ids RowMatcher::candidates(const Record& row) {
       with_text.push_back(by_text_.integer(0));
   }
   Ids found;
-  if (const auto id = named_by_batch(row, with_text)) {
+  const bool by_document_id = !row.key.empty() && is_keyed_by_document_id(row, remembered_);
+  if (by_document_id) {
+    found = with_document_id(row);
+    if (found.empty()) return {};
+  } else if (const auto id = named_by_batch(row)) {
     found = {*id};
   } else if (!row.key.empty() && by_key_.with(prefix_ + row.key).next()) {
     found = {by_key_.integer(0)};
@@ -124,9 +154,9 @@ RowMatcher::Ids RowMatcher::candidates(const Record& row) {
   }
   if (with_text.empty()) return found;
 
-  const auto has_other_text = [&](std::int64_t id) { return !is_among(with_text, id); };
+  const auto has_other_text = [&](std::int64_t id) { return !has_text_of(row, id); };
   std::erase_if(found, has_other_text);
-  if (found.empty()) {
+  if (found.empty() && !by_document_id) {
     found = with_number(row.key);
     std::erase_if(found, has_other_text);
   }
@@ -165,7 +195,8 @@ std::optional<std::int64_t> RowMatcher::find(const Record& row) {
         place_of(row), reading::excerpt(row.key), reading::excerpt(first),
         reading::excerpt(documents_[found[1]].key));
   }
-  if (!row.key.empty() && documents_[found[0]].key != prefix_ + row.key) ++altered_ids_;
+  if (!row.key.empty() && documents_[found[0]].key != prefix_ + row.key)
+    ++(is_keyed_by_document_id(row, remembered_) ? numbered_ : altered_ids_);
   compare_texts(row, found[0]);
   return found[0];
 }
@@ -185,6 +216,8 @@ void RowMatcher::finish() const {
   if (altered_ids_ != 0)
     note("matched {} by number or by text, as the store has no such key",
          counted(altered_ids_, "id"));
+  if (numbered_ != 0)
+    note("read document_id as the store's own numbers, as in a batch, and not as the ingested ids");
   if (removed_ != 0) note("passed over {} of removed documents", counted(removed_, "row"));
 }
 

@@ -28,19 +28,24 @@ class RowMatcher {
   using Ids = std::vector<std::int64_t>;
 
   Ids candidates(const Record& row);
-  std::optional<std::int64_t> named_by_batch(const Record& row, const Ids& with_text);
+  std::optional<std::int64_t> named_by_batch(const Record& row);
+  Ids with_document_id(const Record& row);
+  bool has_text_of(const Record& row, std::int64_t id);
   Ids with_number(std::string_view id);
   void compare_texts(const Record& row, std::int64_t id);
 
   Connection& db_;
   std::string prefix_;
+  ColumnNames remembered_;
   DocumentReader documents_;
   Removals removals_;
   Statement by_key_;
   Statement by_text_;
+  Statement has_text_;
   std::optional<std::vector<std::pair<long double, std::int64_t>>> numbers_;  // keys, sorted
   std::size_t removed_ = 0;
   std::size_t altered_ids_ = 0;
+  std::size_t numbered_ = 0;  // rows whose document_id is not their key
   std::size_t texts_ = 0;
   std::size_t other_texts_ = 0;
   std::string first_other_text_;  // its place

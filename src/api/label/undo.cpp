@@ -1,4 +1,5 @@
 #include "api/label/label.h"
+#include "api/refit_options.h"
 #include "store/refresh.h"
 #include "store/renames.h"
 
@@ -10,17 +11,13 @@ Undone undo_labels(Store& store) {
   const std::optional<LabelStep> last = last_label_step(db);
   if (!last) fail("there is no change of labels to undo; the view label_history lists the changes");
 
-  // Only a document's first labels are not in the history, so no undo can restore their old name.
-  const std::vector<StringMap> renames = rename_steps(db);
   const std::size_t documents = undo_label_step(db, *last);
   refresh(db);
-  if (last->origin == "rename" && !renames.empty()) {
-    std::set<std::string> kept;
-    for (const auto& [old_name, new_name] : renames.back()) {
-      if (!documents_labelled(db, new_name).empty()) kept.insert(new_name);
-    }
-    for (const std::string& name : kept)
-      note("any document that was ingested as '{}' since the rename keeps that label", name);
+  if (last->origin == "rename") {
+    // Only a document's first labels are not in the history, so no undo can restore their old name.
+    for (const std::string& name : undo_renames(db, last->id))
+      note("the documents that were ingested as '{}' since the rename keep that label", name);
+    mark_renamed_runs_stale(db);
   }
   return {*last, static_cast<std::int64_t>(documents)};
 }
