@@ -21,10 +21,18 @@ foreach(folder base text read terms encoder features learn evaluate audit store 
     if(folder MATCHES "end_to_end|faults|experiments|corpora")
       add_dependencies(${folder}_tests fstore fstore_extension)
     endif()
-    add_test(NAME ${folder} COMMAND ${folder}_tests)
-    set_tests_properties(${folder} PROPERTIES SKIP_RETURN_CODE 77)
+    if(NOT folder STREQUAL end_to_end)
+      add_test(NAME ${folder} COMMAND ${folder}_tests)
+      set_tests_properties(${folder} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
   endif()
 endforeach()
+
+# The longest program runs in two halves, which start first so that no core waits for them.
+set(first_half "*/end_to_end/a*,*/end_to_end/c*,*/end_to_end/d*,*/end_to_end/e*,*/end_to_end/f*,*/end_to_end/l*")
+add_test(NAME end_to_end_1 COMMAND end_to_end_tests --source-file=${first_half})
+add_test(NAME end_to_end_2 COMMAND end_to_end_tests --source-file-exclude=${first_half})
+set_tests_properties(end_to_end_1 end_to_end_2 PROPERTIES SKIP_RETURN_CODE 77 COST 1000)
 
 # The program of docs/library.md, built as the page shows it.
 set(page ${PROJECT_SOURCE_DIR}/docs/library.md)
