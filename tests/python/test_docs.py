@@ -18,7 +18,8 @@ def run_examples(page):
     assert failed == 0
 
 
-def test_the_examples_print_what_they_show():
+def test_the_examples_print_what_they_show(store):
+    os.rename(store.path, "support.db")
     os.symlink(PROJECT / "tools", "tools")
     for page in [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]:
         if "```pycon" in page.read_text():
