@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corpora import Corpus
@@ -30,7 +30,9 @@ class Peers:
         return self._environment("pretrained", packages, from_pip=["setfit"])
 
     def pretrained(self, job: str, texts: Path) -> Run:
-        return run(self.pretrained_python(), self._job("pretrained"), job, texts)
+        whole = run(self.pretrained_python(), self._job("pretrained"), job, texts)
+        # SetFit prints its losses before the job's own line.
+        return replace(whole, output=whole.output.splitlines()[-1])
 
     def sklearn(self, corpus: Corpus) -> Run:
         return run(self.python(), self._job("sklearn"), "train", corpus.path)

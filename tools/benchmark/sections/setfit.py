@@ -6,7 +6,7 @@ from table import SCORE, SECONDS, Table
 
 from sections.labels import FEW, trained, with_few_labels
 
-CORPORA = ["banking77", "polarity"]
+CORPORA = ["banking77"]
 NOTE = (
     f"Both get {FEW} labels and use all-MiniLM-L6-v2. fstore: `ingest` and `train`, whole "
     "processes, which also embed the unlabelled texts that they learn from. SetFit times itself, "
