@@ -26,20 +26,12 @@ DocumentsWithTexts with_stored_texts(DocumentReader& reader, std::shared_ptr<Dat
           }};
 }
 
-/// The model's training documents that the store still has, with their present labels.
-std::shared_ptr<Dataset> documents_learnt_by(Store& store, const Model& model) {
-  std::shared_ptr<Dataset> documents = store.session().documents(model.training_ids().all());
-  if (!model.decision().single_label()) return documents;
-  Indices labelled = all_rows(documents->rows());
-  std::erase_if(labelled, [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
-  return labelled.size() == documents->rows() ? documents : subset(documents, labelled);
-}
-
 /// Texts that were labelled because a model doubted them are no sample of what it usually meets.
 /// Where there are any, the test split stands in for them, since the random picks went there.
 Baseline baseline_of(Store& store, const std::string& name, const Model& model,
                      const std::vector<std::int64_t>& in_batch) {
-  Baseline baseline{documents_learnt_by(store, model)};
+  Baseline baseline{
+      documents_with_truth(model, store.session().documents(model.training_ids().all()))};
   baseline.renamed = renamed_categories(store.db(), name);
   std::vector<std::int64_t> ids = baseline.documents->ids;
   std::ranges::set_intersection(ids, picks_for_doubt(store.db()),

@@ -104,8 +104,7 @@ std::vector<HeldOutTexts> fit_reference_folds(const Recipe& recipe, const Catalo
     Indices others = other_rows(training->rows(), held_out);
     std::erase_if(others, [&](std::uint32_t row) { return is_among(baseline.unlearnt, row); });
     const std::shared_ptr<Dataset> kept = subset(training, others);
-    if (held_out.empty() || kept->labels.categories.size() < (kept->labels.single() ? 2U : 1U))
-      continue;
+    if (held_out.empty() || !has_two_classes(kept->labels)) continue;
     fold.model = train_model(recipe, kept, catalog).model;
     folds.push_back(std::move(fold));
     progress.advance();

@@ -49,13 +49,16 @@ Ragged<std::uint32_t> assign_labels(const Model& model, Assign assign, const Sco
                                         : model.assign_all(scores);
 }
 
+std::shared_ptr<Dataset> documents_with_truth(const Model& model,
+                                              std::shared_ptr<Dataset> documents) {
+  if (!model.decision().single_label()) return documents;
+  Indices labelled = all_rows(documents->rows());
+  std::erase_if(labelled, [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
+  return labelled.size() == documents->rows() ? documents : subset(documents, labelled);
+}
+
 Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dataset> documents) {
-  if (model.decision().single_label()) {
-    Indices labelled = all_rows(documents->rows());
-    std::erase_if(labelled,
-                  [&](std::uint32_t row) { return documents->labels.of_row[row].empty(); });
-    if (labelled.size() != documents->rows()) documents = subset(documents, labelled);
-  }
+  documents = documents_with_truth(model, std::move(documents));
   // Not an initialiser: if that throws, GCC 12 destroys the members before it twice.
   Evaluation evaluation;
   evaluation.scores = model.score(*documents);

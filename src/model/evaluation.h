@@ -31,6 +31,10 @@ struct Evaluation {
 /// The labels that the model gives to a batch.
 Ragged<std::uint32_t> assign_labels(const Model& model, Assign assign, const Scores& scores);
 
+/// Leaves out the documents that have no label, unless the model is multi-label.
+std::shared_ptr<Dataset> documents_with_truth(const Model& model,
+                                              std::shared_ptr<Dataset> documents);
+
 /// A single-label model is not scored on documents that have no label.
 Evaluation evaluate_model(const Model& model, Assign assign, std::shared_ptr<Dataset> documents);
 

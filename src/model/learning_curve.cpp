@@ -38,8 +38,7 @@ Indices half_of(const Dataset& documents, std::uint64_t seed) {
 
 bool is_enough_for_curve(const Dataset& documents) {
   constexpr std::size_t fewest = 10;
-  const Labels& labels = documents.labels;
-  return documents.rows() >= fewest && labels.categories.size() > (labels.single() ? 1 : 0);
+  return documents.rows() >= fewest && has_two_classes(documents.labels);
 }
 
 }  // namespace

@@ -82,6 +82,10 @@ Parts describe_training(const Dataset& training) {
 
 }  // namespace
 
+bool has_two_classes(const Labels& labels) {
+  return labels.categories.size() > (labels.single() ? 1 : 0);
+}
+
 void require_two_categories(const Dataset& training) {
   const Labels& labels = training.labels;
   if (labels.categories.empty())

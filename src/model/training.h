@@ -14,6 +14,9 @@ struct Trained {
 /// `unused` skips the held-out fit for calibration, unless the predicted labels depend on it.
 enum class Probabilities { calibrated, unused };
 
+/// One category is enough if some documents lack it, since they form the second class.
+bool has_two_classes(const Labels& labels);
+
 void require_two_categories(const Dataset& training);
 
 /// Fits a completed recipe. Throws unless the documents have at least two classes and at least one

@@ -113,8 +113,7 @@ bool can_fit_model(Auditor& auditor) {
   const Recipe recipe = recipe_for_labels(auditor.store.db(), auditor.options.model);
   const std::shared_ptr<Dataset> training =
       recipe.categories.added_to(auditor.store.session().training());
-  const Labels& labels = training->labels;
-  return labels.categories.size() > (labels.single() ? 1 : 0);
+  return has_two_classes(training->labels);
 }
 
 Option random_share_option(double& share) {
